@@ -19,8 +19,7 @@ typedef struct sb_bench_section {
 
 /// In the order that they run, up to one without a name.
 static const sb_bench_section sections[] = {
-    {"moves", "a move in the core, against Bullet", sb_bench_moves},
-    {"shapes", "a capsule, a cylinder and an ellipsoid, against a box", sb_bench_shapes},
+    {"moves", "a move of each shape in the core, against Bullet", sb_bench_moves},
     {"dynamics", "collide, bodies and poses, against the same rows without", sb_bench_dynamics},
     {"wire", "the server's CPU time a move, against the core's", sb_bench_wire},
     {"rays", "raycast and sight, against Embree", sb_bench_rays},
@@ -84,7 +83,7 @@ static const sb_flag flags[] = {
      SB_MAX_TRIANGLES},
     {"search-ms", "N", "Looks this long for each kind of costly row (default 3000)",
      OPTION(search_ms), 1, MAX_SEARCH_MS},
-    {"no-town", NULL, "Leaves out the town", OPTION(no_town)},
+    {"no-town", NULL, "Leaves out the town and the offices", OPTION(no_town)},
     {"no-bullet", NULL, "Leaves out Bullet's character controller", OPTION(no_bullet)},
     {"no-embree", NULL, "Leaves out Embree's rays", OPTION(no_embree)},
     {"json", NULL, "Prints JSON, and the tables on standard error", OPTION(json)},
@@ -110,7 +109,7 @@ static void print_choices(void) {
 
 static const sb_command command = {
     .operands = "[LEVEL]...",
-    .summary = "Measures slidebox on each level and on a generated hilly town",
+    .summary = "Measures slidebox on each level, and on generated offices and a hilly town",
     .details = "Levels have Y up and are in metres. It prints Markdown tables that end with the\n"
                "targets. A whole run takes minutes.\n",
     .print_more_help = print_choices,
@@ -139,11 +138,12 @@ static sb_bench_options parse_options(int argc, char **argv) {
 // All levels are loaded first, so that a mistyped name does not wait for minutes of measuring.
 static void load_scenes(sb_bench *bench) {
     const sb_bench_options *options = bench->options;
-    bench->scenes = sb_must_allocate(options->levels.count + 1, sizeof(sb_bench_scene));
+    bench->scenes = sb_must_allocate(options->levels.count + 2, sizeof(sb_bench_scene));
     for (size_t i = 0; i < options->levels.count; i++) {
         bench->scenes[bench->scene_count++] = sb_bench_scene_read(options->levels.list[i]);
     }
     if (!options->no_town) {
+        bench->scenes[bench->scene_count++] = sb_bench_scene_offices();
         bench->scenes[bench->scene_count++] = sb_bench_scene_town(options->town_triangles);
     }
 }

@@ -47,11 +47,11 @@ def panels(tables: Tables) -> list[Panel]:
     *levels, mean = tables["rays"]["rows"]
     rays = [Bar(row["level"], row["ratio"], None) for row in levels]
     rays.append(Bar(mean["level"], mean["ratio"], bound(tables, "rays")))
-    means = tables["shapes"]["rows"][-1]
+    means = tables["moves"]["rows"][-1]
     shapes = [Bar(key, means[key], bound(tables, key)) for key in ROUND_SHAPES]
     return [
-        Panel("Moves: times Bullet's rate (more is better)", moves),
-        Panel("Round shapes: times a box's time (less is better)", shapes),
+        Panel("Boxes: times Bullet's rate (more is better)", moves),
+        Panel("Round shapes: times Bullet's rate (more is better)", shapes),
         Panel("The server's CPU time a move: times the core's (less is better)", wire),
         Panel("Rays: times Embree's rate (more is better)", rays),
     ]

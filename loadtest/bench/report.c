@@ -17,8 +17,16 @@ static const struct target {
     const char *table, *column;
     long row;
 } targets[] = {
-    {"bullet", "A move in the core: times Bullet's rate", AT_LEAST, 50, "moves", "ratio", MEAN},
-    {"bullet_worst", "The same, on the worst level", AT_LEAST, 30, "moves", "ratio", WORST},
+    {"bullet", "A box's move in the core: times Bullet's rate", AT_LEAST, 100, "moves", "ratio",
+     MEAN},
+    {"bullet_worst", "The same, on the worst level", AT_LEAST, 70, "moves", "ratio", WORST},
+    {"capsule", "A capsule's", AT_LEAST, 60, "moves", "capsule", MEAN},
+    {"capsule_worst", "The same, on the worst level", AT_LEAST, 40, "moves", "capsule", WORST},
+    {"cylinder", "A cylinder's", AT_LEAST, 30, "moves", "cylinder", MEAN},
+    {"ellipsoid", "An ellipsoid's", AT_LEAST, 30, "moves", "ellipsoid", MEAN},
+    {"capsule_over_box", "A capsule's move: times a box's", AT_MOST, 2, "moves", "capsule_over_box",
+     MEAN},
+    {"round_over_box", "The slower of the other two", AT_MOST, 4, "moves", "round_over_box", MEAN},
     {"columns", "Server CPU a move, in columns: times the core's", AT_MOST, 1.2, "wire", "columns",
      MEAN},
     {"rooms", "The same, 16 rows a call, pipelined", AT_MOST, 2, "wire", "rooms", MEAN},
@@ -30,9 +38,6 @@ static const struct target {
      1},
     {"build_seconds", "The town's build: seconds", AT_MOST, 1, "scale", "build_seconds", 0},
     {"build_mb", "The town's memory: MB", AT_MOST, 60, "scale", "megabytes", 0},
-    {"capsule", "A capsule's move: times a box's", AT_MOST, 2, "shapes", "capsule", MEAN},
-    {"cylinder", "A cylinder's", AT_MOST, 4, "shapes", "cylinder", MEAN},
-    {"ellipsoid", "An ellipsoid's", AT_MOST, 4, "shapes", "ellipsoid", MEAN},
     {"collide", "A move with collide: times one without", AT_MOST, 1.8, "dynamics", "ratio", 0},
     {"collide_scale", "The same among 50 times the rows: times the time", AT_MOST, 1.3, "dynamics",
      "ratio", 1},

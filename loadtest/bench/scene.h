@@ -19,6 +19,9 @@ typedef struct sb_bench_scene {
 sb_bench_scene sb_bench_scene_read(const char *path);
 sb_bench_scene sb_bench_scene_town(size_t triangles);
 
+/// Rooms, corridors, doorways, stairs and trim, in which a third of the crowd's moves touch a wall.
+sb_bench_scene sb_bench_scene_offices(void);
+
 /// Narrow, skewed stairwells, in which a crowd is nearly always against a wall or on the stairs.
 sb_bench_scene sb_bench_scene_stairwells(void);
 

@@ -6,13 +6,12 @@
 
 typedef struct sb_bench {
     const sb_bench_options *options;
-    sb_bench_scene *scenes; ///< The levels, and then the town if there is one.
+    sb_bench_scene *scenes; ///< The levels, and then the offices and the town, if wanted.
     size_t scene_count;
     sb_report report;
 } sb_bench;
 
 void sb_bench_moves(sb_bench *bench);
-void sb_bench_shapes(sb_bench *bench);
 void sb_bench_dynamics(sb_bench *bench);
 void sb_bench_wire(sb_bench *bench);
 void sb_bench_rays(sb_bench *bench);

@@ -46,8 +46,15 @@ static double figure(const char *table, size_t row, const char *key) {
     return json_number_value(value);
 }
 
-static const char *verdict(size_t row) {
-    return json_string_value(json_object_get(json_array_get(rows_of("targets"), row), "verdict"));
+static const char *verdict(const char *key) {
+    size_t index;
+    json_t *row;
+    json_array_foreach(rows_of("targets"), index, row) {
+        if (strcmp(json_string_value(json_object_get(row, "key")), key) == 0) {
+            return json_string_value(json_object_get(row, "verdict"));
+        }
+    }
+    return "no such target";
 }
 
 static void skip_if_help_says(const char *words) {
@@ -61,19 +68,27 @@ Test(bench, has_bullet_do_the_same_job) {
     skip_if_help_says("has no Bullet");
     measure("--only moves --town 20000 --characters 100");
     // Bullet snaps down the drop that each character starts with, so it is grounded a little more.
-    cr_expect_float_eq(figure("jobs", 0, "grounded_percent"), figure("jobs", 1, "grounded_percent"),
-                       10);
-    cr_expect_float_eq(figure("jobs", 0, "speed"), figure("jobs", 1, "speed"), 0.5);
-    double ratio = figure("moves", 0, "bullet_us") / figure("moves", 0, "core_us");
+    for (size_t level = 0; level < 2; level++) {
+        cr_expect_float_eq(figure("jobs", level, "grounded_percent"),
+                           figure("jobs", level, "bullet_grounded_percent"), 10);
+        cr_expect_float_eq(figure("jobs", level, "speed"), figure("jobs", level, "bullet_speed"),
+                           0.5);
+    }
+    double ratio = figure("moves", 2, "bullet_us") / figure("moves", 2, "core_us");
     cr_expect_float_eq(figure("targets", 0, "figure"), ratio, ratio / 1000);
 }
 
+Test(bench, has_a_third_of_the_moves_in_the_offices_touch_a_wall) {
+    measure("--only moves --town 1000 --characters 200 --no-bullet");
+    cr_expect_float_eq(figure("jobs", 0, "wall_percent"), 33, 7);
+}
+
 Test(bench, moves_each_round_shape_beside_the_box) {
-    measure(SMALL "--only shapes");
-    cr_expect_neq(figure("shapes", 0, "capsule_speed"), figure("shapes", 0, "box_speed"));
-    cr_expect_float_eq(figure("shapes", 0, "capsule_speed"), figure("shapes", 0, "box_speed"), 0.5);
-    cr_expect_str_eq(verdict(10), figure("shapes", 0, "capsule") <= 2 ? "met" : "missed");
-    cr_expect_str_eq(verdict(12), figure("shapes", 0, "ellipsoid") <= 4 ? "met" : "missed");
+    measure(SMALL "--only moves --no-bullet");
+    cr_expect_neq(figure("jobs", 1, "capsule_speed"), figure("jobs", 1, "speed"));
+    cr_expect_float_eq(figure("jobs", 1, "capsule_speed"), figure("jobs", 1, "speed"), 0.5);
+    cr_expect_str_eq(verdict("capsule_over_box"),
+                     figure("moves", 2, "capsule_over_box") <= 2 ? "met" : "missed");
 }
 
 Test(bench, has_crowds_touch_and_ride) {
@@ -81,22 +96,22 @@ Test(bench, has_crowds_touch_and_ride) {
     cr_expect_float_eq(figure("dynamics", 0, "percent"), 33, 20);
     cr_expect_float_eq(figure("dynamics", 1, "percent"), 33, 10);
     cr_expect_gt(figure("dynamics", 3, "percent"), 0);
-    cr_expect_str_eq(verdict(13), figure("dynamics", 0, "ratio") <= 1.8 ? "met" : "missed");
+    cr_expect_str_eq(verdict("collide"), figure("dynamics", 0, "ratio") <= 1.8 ? "met" : "missed");
 }
 
 Test(bench, has_embree_find_the_same_hits) {
     skip_if_help_says("has no Embree");
     measure(SMALL "--only rays");
     cr_expect_gt(figure("rays", 0, "same_percent"), 99.5);
-    cr_expect_float_eq(figure("rays", 0, "hit_percent"), 50, 30);
+    cr_expect_float_eq(figure("rays", 1, "hit_percent"), 50, 30);
 }
 
 Test(bench, judges_each_target_by_its_side_of_the_bound) {
     measure(SMALL "--only moves,workers,scale --no-bullet");
-    cr_expect_str_eq(verdict(0), "not measured");
-    cr_expect_str_eq(verdict(6), figure("workers", 0, "ratio") >= 1.7 ? "met" : "missed");
-    cr_expect_str_eq(verdict(7), figure("scale", 1, "ratio") <= 1.3 ? "met" : "missed");
-    cr_expect_str_eq(verdict(9), "met", "a small town is well under 60 MB");
+    cr_expect_str_eq(verdict("bullet"), "not measured");
+    cr_expect_str_eq(verdict("workers"), figure("workers", 0, "ratio") >= 1.7 ? "met" : "missed");
+    cr_expect_str_eq(verdict("scale"), figure("scale", 1, "ratio") <= 1.3 ? "met" : "missed");
+    cr_expect_str_eq(verdict("build_mb"), "met", "a small town is well under 60 MB");
     cr_expect_float_eq(figure("scale", 1, "triangles") / figure("scale", 0, "triangles"), 10, 2);
 }
 
@@ -131,8 +146,8 @@ Test(bench, compares_the_kernels_that_are_named) {
 
 Test(bench, presses_a_crowd_into_corners_and_stairs) {
     measure("--only crowds --town 2000 --characters 30");
-    cr_expect_gt(figure("crowds", 1, "wall_percent"), 70);
-    cr_expect_gt(figure("crowds", 1, "stepped_percent"), 1);
+    cr_expect_gt(figure("crowds", 2, "wall_percent"), 70);
+    cr_expect_gt(figure("crowds", 2, "stepped_percent"), 1);
     cr_expect_gt(figure("crowds", 2, "grounded_percent"), 80);
 }
 
