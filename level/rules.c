@@ -1,14 +1,16 @@
 #include "level/settings.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/world/pattern.h"
 #include "level/placements.h"
 
 // A name with brackets in it matches itself too.
-static bool matches(const void *pattern, const char *name) {
-    return !pattern || strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+static bool matches(const void *context, const char *name) {
+    const char *text = context;
+    return !text || strcmp(text, name) == 0 ||
+           sb_pattern_matches((sb_pattern){text, text + strlen(text)}, name, &(int64_t){INT64_MAX});
 }
 
 static void apply_effects(const sb_rule *rule, sb_surface *surface, const char **reason) {

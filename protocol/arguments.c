@@ -170,7 +170,8 @@ static bool store_shared_field(reader *r, const sb_field_spec *field, sb_packed 
     if (field->counter && !sb_buffer_reserve(lists, sizeof(sb_row_lists))) {
         return sb_refuse_for_memory(r->fault);
     }
-    sb_store store = {&batch->shared, (sb_row_lists *)lists->data, batch->world, r->fault};
+    sb_store store = {&batch->shared, (sb_row_lists *)lists->data, batch->world, r->fault,
+                      &r->call->lookup};
     msgpack_object value;
     return sb_value_unpack(packed, field->name, r->zone, &value, r->fault) &&
            sb_store_field(&store, field, &value);

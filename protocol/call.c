@@ -187,6 +187,8 @@ void sb_call_open(sb_call *call, const uint8_t *bytes, size_t size, const sb_cat
                   sb_workspace *workspace) {
     sb_call_open_head(call, bytes, size);
     call->catalog = catalog;
+    call->lookup = (sb_lookup){
+        .work_limit = workspace->may_leave_unopened ? workspace->scratch->work_limit : 0};
     call->kind = open_method(call, call->msgid.data + call->msgid.size, workspace->zone);
     if (call->kind == SB_CALL_REFUSED) {
         call->row_count = 0;
@@ -194,7 +196,7 @@ void sb_call_open(sb_call *call, const uint8_t *bytes, size_t size, const sb_cat
     sb_call_plan(call);
     workspace->scratch->work +=
         WORK_PER_CALL * (call->kind == SB_CALL_MULTI ? 1 + call->section_count : 1) +
-        size / BYTES_PER_WORK;
+        size / BYTES_PER_WORK + call->lookup.work;
 }
 
 size_t sb_call_capacity(const sb_call *call) {

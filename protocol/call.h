@@ -21,6 +21,7 @@ typedef struct sb_workspace {
     const msgpack_object *id;  ///< Of the row that is being run, for the scratch's failure hook.
     const sb_section *section; ///< The one that is being answered, for the same hook.
     bool has_peers;            ///< Other threads may share a call with this one.
+    bool may_leave_unopened;   ///< The scratch's `work_limit` holds for opening a call too.
 } sb_workspace;
 
 /// Whether or not this succeeds, the workspace is to be closed.
@@ -63,6 +64,7 @@ typedef struct sb_call {
     sb_section own; ///< Its one batch, or the fields that hold for all of them.
     sb_buffer multi_sections;
     size_t list_totals[SB_MAX_CALL_LISTS]; ///< All its bodies, and all its poses.
+    sb_lookup lookup; ///< If this is abandoned, the call is to be opened again.
 
     sb_call_phase phase;
     sb_span turns;

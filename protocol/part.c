@@ -40,7 +40,9 @@ static void read_maps(const sb_section *section, sb_span rows, sb_workspace *wor
     bool has_lists = false;
     group->first = rows.next;
     for (group->count = 0; !has_lists && rows.next < rows.end; group->count++, read++) {
-        *read = (sb_map_row){.row = &group->rows[group->count], .lists = &group->lists};
+        *read = (sb_map_row){.row = &group->rows[group->count],
+                             .lists = &group->lists,
+                             .lookup.work_limit = workspace->scratch->work_limit};
         if (!sb_row_read(section, rows.next++, workspace->zone, read, fault)) {
             return;
         }
@@ -72,13 +74,17 @@ static sb_stop run_maps(sb_part *part, const sb_section *section, sb_workspace *
     sb_fault fault;
     read_maps(section, next_rows(part, section, SB_GROUP_ROWS), workspace, &group, read, &fault);
     if (group.count == 0) {
+        scratch->work += read->lookup.work;
+        if (read->lookup.is_abandoned) {
+            return SB_STOP_ABANDONED;
+        }
         refuse_map(part, section, &read->id, &fault, scratch);
         return SB_STOP_AS_ASKED;
     }
     sb_row_group_prepare(&group, batch, scratch);
     for (size_t i = 0; i < group.count && (i == 0 || scratch->work < until); i++) {
         sb_result result;
-        scratch->work += read[i].has_lists ? sb_row_list_work(batch, &read[i]) : 0;
+        scratch->work += read[i].lookup.work;
         workspace->id = &read[i].id;
         sb_outcome outcome = sb_row_group_run(&group, i, batch, scratch, &result);
         workspace->id = NULL;

@@ -94,20 +94,26 @@ static sb_stop prepare(sb_part *part, sb_call *call, sb_scratch *scratch) {
     return status == SB_OUT_OF_MEMORY ? SB_STOP_OUT_OF_MEMORY : SB_STOP_AS_ASKED;
 }
 
-// A wrong row is read again when it is answered, and gets its error then.
-static void keep_map(sb_part *part, sb_section *section, sb_workspace *workspace) {
-    const size_t index = part->rows.next++;
+// A wrong row is read again when it is answered, and gets its error then. False if it is abandoned.
+static bool keep_map(sb_part *part, sb_section *section, sb_workspace *workspace) {
+    const size_t index = part->rows.next;
     sb_row row;
     sb_row_lists lists;
     sb_fault fault;
-    sb_map_row read = {.row = &row, .lists = &lists};
+    sb_map_row read = {
+        .row = &row, .lists = &lists, .lookup.work_limit = workspace->scratch->work_limit};
     const bool is_valid = sb_row_read(section, index, workspace->zone, &read, &fault);
+    workspace->scratch->work += read.lookup.work;
+    if (read.lookup.is_abandoned) {
+        return false;
+    }
+    part->rows.next++;
     sb_colliding_batch_keep(&section->colliding, index, is_valid ? &row.move : NULL, &lists,
                             &part->keeper);
     part->keeper.failed |= !is_valid && fault.code == SB_CODE_OUT_OF_MEMORY;
-    workspace->scratch->work +=
-        sb_row_size(section, index) / SB_MAP_BYTES_PER_WORK +
-        (is_valid ? SB_WORK_PER_ROW + sb_row_list_work(&section->batch, &read) : SB_WORK_PER_FAULT);
+    workspace->scratch->work += sb_row_size(section, index) / SB_MAP_BYTES_PER_WORK +
+                                (is_valid ? SB_WORK_PER_ROW : SB_WORK_PER_FAULT);
+    return true;
 }
 
 sb_stop sb_part_take_turns(sb_part *part, sb_call *call, sb_workspace *workspace, uint64_t until) {
@@ -121,11 +127,11 @@ sb_stop sb_part_take_turns(sb_part *part, sb_call *call, sb_workspace *workspace
                                    workspace->scratch, &part->keeper);
         return outcome == SB_ROW_DONE ? SB_STOP_AS_ASKED : sb_stop_for(outcome);
     }
-    if (section->form == SB_AS_ROWS) {
-        keep_map(part, section, workspace);
-    } else {
+    if (section->form == SB_AS_COLUMNS) {
         sb_columns_keep(&section->batch, &section->columns, &part->rows, &part->keeper, until,
                         workspace->scratch);
+    } else if (!keep_map(part, section, workspace)) {
+        return SB_STOP_ABANDONED;
     }
     return part->keeper.failed ? SB_STOP_OUT_OF_MEMORY : SB_STOP_AS_ASKED;
 }

@@ -1,5 +1,6 @@
 #include "protocol/row.h"
 
+#include "core/schema/off.h"
 #include "protocol/limits.h"
 
 // Fields
@@ -131,13 +132,49 @@ static bool find_object(const sb_store *store, const sb_field_spec *field,
         return true;
     }
     if (!sb_value_as_text(value, &name)) {
-        return sb_value_refuse(value, field->list ? "off's item" : field->name,
-                               "an object's name or number", store->fault);
+        return sb_value_refuse(value, field->name, "an object's name or number", store->fault);
     }
     *object = sb_world_find_object(store->world, name.data, name.size);
     return *object != SB_NO_OBJECT ||
-           SB_BAD(store->fault, "%s %s \"%s\", which is not an object in this world", field->name,
-                  field->list ? "lists" : "is", sb_text_printable(name).text);
+           SB_BAD(store->fault, "%s is \"%s\", which is not an object in this world", field->name,
+                  sb_text_printable(name).text);
+}
+
+static bool add_to_off(const sb_store *store, const msgpack_object *value, sb_off_list *list) {
+    sb_lookup *lookup = store->lookup;
+    sb_text name = SB_TEXT("a number");
+    double number = 0;
+    sb_off_outcome outcome;
+    if (is_whole(value, 0, 0x1p32, &number)) {
+        outcome = sb_off_add_number(list, (uint32_t)number);
+    } else if (sb_value_as_text(value, &name)) {
+        const bool is_hurried = lookup->work_limit > 0 && lookup->work_limit < SB_MAX_OFF_WORK;
+        outcome = sb_off_add_name(list, store->world, name.data, name.size,
+                                  is_hurried ? lookup->work_limit : SB_MAX_OFF_WORK);
+        lookup->is_abandoned |= is_hurried && outcome == SB_OFF_COSTLY;
+    } else {
+        return sb_value_refuse(value, "off's item", "an object's name or number", store->fault);
+    }
+    lookup->work = list->work;
+    return outcome == SB_OFF_ADDED || SB_BAD(store->fault, "off lists \"%s\", %s",
+                                             sb_text_printable(name).text, sb_off_reason(outcome));
+}
+
+// Like any list, one that is too long keeps its length, for the check to refuse.
+static bool store_off(const sb_store *store, const sb_field_spec *field,
+                      const msgpack_object *value) {
+    if (value->type != MSGPACK_OBJECT_ARRAY) {
+        return sb_value_refuse(value, field->name, "an array of objects' names", store->fault);
+    }
+    const uint32_t length = value->via.array.size;
+    sb_off_list list = {sb_list_storage(field, store->lists), 0, SB_MAX_OFF, store->lookup->work};
+    for (size_t i = 0; i < length && length <= SB_MAX_OFF; i++) {
+        if (!add_to_off(store, &value->via.array.ptr[i], &list)) {
+            return false;
+        }
+    }
+    sb_list_take(field, store->row, list.items, length <= SB_MAX_OFF ? list.count : length);
+    return true;
 }
 
 // Puts the item's place before the message, as in "legs[3]". Returns false.
@@ -171,15 +208,11 @@ bool sb_store_item(const sb_store *store, const sb_field_spec *field, const msgp
 
 static bool store_entry(const sb_store *store, const sb_field_spec *field,
                         const msgpack_object *value, void *items, size_t index) {
-    switch (field->type) {
-    case SB_FIELD_OFF:
-        return find_object(store, field, value, (uint32_t *)items + index);
-    case SB_FIELD_LEGS:
+    if (field->type == SB_FIELD_LEGS) {
         return store_vector(value, "", (sb_vec3 *)items + index, store->fault) ||
                blame_item(field, index, "", store->fault);
-    default:
-        return sb_store_item(store, field, value, items, index);
     }
+    return sb_store_item(store, field, value, items, index);
 }
 
 // A list that is too long keeps its length, for the check to refuse.
@@ -220,7 +253,7 @@ bool sb_store_field(const sb_store *store, const sb_field_spec *field,
     case SB_FIELD_BOOL:
         return store_bool(value, field->name, place, store->fault);
     case SB_FIELD_OFF:
-        return store_list(store, field, value, "an array of objects' names");
+        return store_off(store, field, value);
     case SB_FIELD_LEGS:
         return store_list(store, field, value, "an array of vectors");
     case SB_FIELD_MAPS:
@@ -271,7 +304,7 @@ static bool read_fields(const sb_batch *batch, const msgpack_object_map *map, sb
                         sb_fault *fault) {
     const sb_method *method = batch->method;
     sb_row *row = read->row;
-    sb_store store = {row, read->lists, batch->world, fault};
+    sb_store store = {row, read->lists, batch->world, fault, &read->lookup};
     sb_set own = 0;
     *row = batch->shared;
     for (size_t i = 0; i < map->size; i++) {
@@ -290,11 +323,6 @@ static bool read_fields(const sb_batch *batch, const msgpack_object_map *map, sb
     read->given = sb_batch_merge(batch, own, row);
     return sb_fields_complete(method->fields, read->given, &fault->error) &&
            sb_batch_check(batch, own, row, &fault->error);
-}
-
-uint64_t sb_row_list_work(const sb_batch *batch, const sb_map_row *read) {
-    const sb_filter *filter = sb_row_filter(batch->method->fields, read->row);
-    return filter->off == read->lists->off ? (uint64_t)filter->off_count * SB_WORK_PER_ITEM : 0;
 }
 
 bool sb_row_read(const sb_section *section, size_t index, msgpack_zone *zone, sb_map_row *read,

@@ -14,6 +14,7 @@ typedef struct sb_store {
     sb_row_lists *lists;   ///< Needed only for a field that is a list.
     const sb_world *world; ///< Whose layers and objects may be named.
     sb_fault *fault;
+    sb_lookup *lookup; ///< Needed only for `off`.
 } sb_store;
 
 /// Stores a value in its field. The value's type is checked, but not its range.
@@ -29,6 +30,7 @@ typedef struct sb_map_row {
     msgpack_object id; ///< Nil if it has none.
     sb_set given;      ///< Its fields, shared ones included.
     bool has_lists;    ///< It has taken the `lists`.
+    sb_lookup lookup;  ///< The caller sets its limit, and counts its work.
 } sb_map_row;
 
 /// The size of a row as it was packed in the call.
@@ -40,9 +42,6 @@ static inline size_t sb_row_size(const sb_section *section, size_t index) {
 /// Gives the checked row, or a fault. Either way it gives the `id`.
 bool sb_row_read(const sb_section *section, size_t index, msgpack_zone *zone, sb_map_row *read,
                  sb_fault *fault);
-
-/// Finding the objects that a row switches off takes this much more than its bytes suggest.
-uint64_t sb_row_list_work(const sb_batch *batch, const sb_map_row *read);
 
 /// Packs the outputs `wanted` of a result. `id` is nil if the row has none.
 void sb_result_pack(sb_buffer *out, const sb_batch *batch, sb_set wanted, const msgpack_object *id,

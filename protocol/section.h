@@ -10,6 +10,13 @@
 
 #include <msgpack.h>
 
+/// The search for the objects in a row's `off`, or in all of a call's shared ones.
+typedef struct sb_lookup {
+    uint64_t work;
+    uint64_t work_limit; ///< As the scratch's, or 0 for none.
+    bool is_abandoned;   ///< It failed for that limit alone, and is to be run again elsewhere.
+} sb_lookup;
+
 /// Starts as zeros, and keeps its memory from one use to the next.
 typedef struct sb_section {
     size_t first_row, row_count;

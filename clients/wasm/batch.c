@@ -53,6 +53,22 @@ SB_EXPORT(void, take_list, (size_t field, void *items, uint32_t count)) {
     sb_list_take(field_at(field), holder_of(field), items, count);
 }
 
+SB_EXPORT(void, start_off, (void)) {
+    sb_self.off = (sb_off_list){sb_self.lists->off, 0, SB_MAX_OFF};
+}
+
+// Adds a name, or for NULL the object with this number. Returns why it cannot, or NULL.
+SB_EXPORT(const char *, add_off, (const char *name, size_t length_or_number)) {
+    const sb_off_outcome outcome =
+        name ? sb_off_add_name(&sb_self.off, sb_self.world, name, length_or_number, SB_MAX_OFF_WORK)
+             : sb_off_add_number(&sb_self.off, length_or_number);
+    return outcome == SB_OFF_ADDED ? NULL : sb_off_reason(outcome);
+}
+
+SB_EXPORT(uint32_t, off_count, (void)) {
+    return sb_self.off.count;
+}
+
 SB_EXPORT(void, give_part, (size_t part, const uint8_t *data)) {
     sb_self.parts[part] = data;
 }

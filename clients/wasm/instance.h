@@ -5,6 +5,7 @@
 
 #include "core/schema/beside.h"
 #include "core/schema/columns.h"
+#include "core/schema/off.h"
 
 /// Declares a function that the host calls, and begins its definition.
 #define SB_EXPORT(type, name, parameters)                                                          \
@@ -33,6 +34,7 @@ typedef struct sb_instance {
     sb_set listed;  ///< The host adds each output that the call lists.
     sb_row_lists shared_lists, own_lists;
     sb_row_lists *lists; ///< The lists that the host is writing.
+    sb_off_list off;     ///< Likewise, their `off`.
 
     sb_batch_dynamics dynamics, outer; ///< The batch's, and the multi's.
     bool is_in_multi;

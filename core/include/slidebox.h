@@ -189,6 +189,12 @@ sb_status sb_world_load_baked(const void *bytes, size_t size, const char *kernel
 /// order of their names' bytes.
 uint32_t sb_world_find_object(const sb_world *world, const char *name, size_t length);
 
+/// Adds to a filter's `off`, which has room for `capacity`, the object of this name or else all
+/// that it matches as a pattern, such as "door_*". The numbers stay in rising order. After a
+/// failure some may have been added. `error` may be NULL.
+sb_status sb_world_match_objects(const sb_world *world, const char *pattern, uint32_t *off,
+                                 uint32_t capacity, uint32_t *off_count, sb_error *error);
+
 /// NULL past the last.
 const char *sb_world_object_name(const sb_world *world, uint32_t object);
 

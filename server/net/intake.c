@@ -52,8 +52,8 @@ static bool run_if_cheap(const intake *in, sb_job *job) {
     }
     uint64_t began_ns = uv_hrtime();
     sb_job_open(job, workspace);
-    bool is_done = sb_job_is_stale(job, began_ns);
-    if (!is_done && sb_task_work_left(&job->first) <= SB_CHEAP_WORK) {
+    bool is_done = job->opened && sb_job_is_stale(job, began_ns);
+    if (job->opened && !is_done && sb_task_work_left(&job->first) <= SB_CHEAP_WORK) {
         sb_task_run(&job->first, workspace, SB_CHEAP_WORK);
         // A long reply is left to a worker, which asks the budget for its memory first.
         is_done = job->call.phase == SB_PHASE_ANSWER && sb_part_is_finished(&job->first.part) &&

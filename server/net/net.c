@@ -245,6 +245,7 @@ bool sb_net_open(sb_net *net, uv_loop_t *loop, const sb_net_options *options,
         return false;
     }
     net->workspace.scratch->work_limit = SB_CHEAP_WORK;
+    net->workspace.may_leave_unopened = true;
     net->workers =
         sb_workers_start(options->threads, options->max_queue_ms, &net->budget, &net->on_finished);
     return net->workers != NULL;

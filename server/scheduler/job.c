@@ -110,7 +110,7 @@ void sb_job_shrink(sb_job *job) {
 void sb_job_open(sb_job *job, sb_workspace *workspace) {
     sb_call_open(&job->call, job->input.data, job->input.size, &job->snapshot->catalog, workspace);
     sb_part_start(&job->first.part, job->call.turns);
-    job->opened = true;
+    job->opened = !job->call.lookup.is_abandoned;
 }
 
 bool sb_job_is_stale(sb_job *job, uint64_t now_ns) {

@@ -1,6 +1,6 @@
 sb_add_test(core
   SOURCES scene_builder.c audit_test.c oracle_test.c math/planes_test.c
-          world/world_test.c query/query_test.c query/place_test.c
+          world/world_test.c world/pattern_test.c query/query_test.c query/place_test.c
           mover/bounce_test.c mover/inputs_test.c mover/ride_test.c
           mover/row_test.c mover/triggers_test.c query/filter_test.c mover/fly_test.c
           scene/bodies_test.c mover/crowd_test.c

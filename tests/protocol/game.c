@@ -27,6 +27,13 @@ Test(game, a_mask_is_bits_or_names) {
     expect_shot("'mask': ['default'],", "'mask': ['default', 'fence']", true);
 }
 
+Test(game, off_takes_patterns) {
+    expect_shot("", "'off': ['w*']", false);
+    expect_shot("'off': ['?al[k-m]'],", "", false);
+    expect_shot("", "'off': ['pond', '*', 1, '*l*']", false);
+    expect_shot("'off': ['*'],", "'off': ['[!w]*']", true);
+}
+
 Test(game, each_row_of_a_long_call_gets_what_it_would_alone) {
     static const char *const kinds[] = {"'delta': [0, 0, 9]",
                                         "'delta': [0, 0, 9], 'off': ['wall']",
@@ -58,6 +65,7 @@ Test(game, a_row_or_a_call_switches_objects_off) {
 Test(game, a_wrong_value_is_named) {
     static const char *const cases[][3] = {
         {"move", "'off': ['dor']", "rows[0].off lists \"dor\""},
+        {"move", "'off': ['wall', 'W*']", "\"W*\", which matches no object"},
         {"move", "'off': [4]", "off lists 4"},
         {"move", "'off': 'wall'", "off is text"},
         {"move", "'off': [null]", "off's item is nil"},

@@ -39,7 +39,7 @@ LAYERS = Kind("layers", "uint32_t", Column("uint32"), "integer, or array of name
 OBJECT_ID = Kind("object", "uint32_t", Column("uint32"), "name or [number](#objects)")
 SEED = Kind("seed", "uint64_t", Column("uint64"), "integer")
 MASK = Kind("mask", "uint32_t", Column("uint32"), "integer, or array of names")
-OFF = Kind("off", "uint32_t", Column("uint32"), "array of names or [numbers](#objects)")
+OFF = Kind("off", "uint32_t", Column("uint32"), "array of names, patterns or [numbers](#objects)")
 LEGS = Kind("legs", "sb_vec3", Column("float64", 3), "array of vectors")
 MAPS = Kind("maps", "", Column("uint8", 0), "array of maps")
 # Of outputs only. A kind with no C type has no member of its own.

@@ -120,6 +120,7 @@ function* oddCalls(): Generator<Call> {
     { mask: ["default"] }, { mask: ["water"] }, { mask: [1] }, { off: [1, 0] }, { off: [99] },
     { off: ["nothing"] }, { off: "all" }, { off: [true] }, { off: Array(4001).fill(0) }, { legs: [] },
     { legs: [delta, [9, 0, 0]] }, { legs: [[1]] }, { legs: Array(65).fill(delta) }, { legs: 1 },
+    { off: ["*"] }, { off: ["[a-m]*", "*r*", 1] }, { off: ["x*"] }, { off: [""] },
     { origin: "center" }, { origin: "middle" }, { bodies: 1 }, { bodies: [1] }, { bodies: [{ position }] },
     { bodies: [{ position, half_extents, layers: [] }] }, { bodies: [{ position, half_extents, colour: 1 }] },
     { bodies: { position } }, { bodies: { position: [1, 2] } }, { bodies: {} }, { poses: [{ object: "dor" }] },

@@ -30,6 +30,7 @@ SITE_TEST(replay, every_field_gives_the_servers_bits) {
         "'position': [0.1, 0.7, 30], 'delta': [1.7, -0.3, 0.1], 'mode': 'fly'",
         "'position': [0.1, 0.001, 0], 'delta': [1.3, 0, 0], 'step_height': 0.6, 'snap': null",
         "'position': [0.1, 0.001, 0], 'delta': [1.3, 0, 0], 'off': ['Crate']",
+        "'position': [0.1, 0.901, 0], 'origin': 'center', 'delta': [1.3, 0, 0], 'off': ['Cr*']",
         "'position': [0.1, 0.001, 10], 'delta': [1.3, 0, 0], 'mask': ['default']",
         "'position': [0.9, 0.001, 50], 'delta': [0.1, 0, 0.3], 'max_push': 0.3",
         "'position': [0.1, 0.001, 10], 'delta': [1.3, 0, 0.1], 'shape': 'capsule'",

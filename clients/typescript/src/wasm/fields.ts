@@ -113,9 +113,11 @@ export class FieldWriter {
 
   off(field: Field, value: unknown, _: Address, index: number): void {
     if (!Array.isArray(value)) throw misfit(field.name, value, "an array of objects' names");
-    this.#writeList(field, index, this.instance.exports.list_room(index), value, (item, at) =>
-      this.object(field, item, at),
-    );
+    const { exports } = this.instance;
+    const fits = value.length <= field.most!;
+    exports.start_off();
+    if (fits) for (const item of value) this.#addOff(item);
+    exports.take_list(index, exports.list_room(index), fits ? exports.off_count() : value.length);
   }
 
   legs(field: Field, value: unknown, _: Address, index: number): void {
@@ -225,15 +227,29 @@ export class FieldWriter {
     );
   }
 
+  #addOff(item: unknown): void {
+    const { instance } = this;
+    let reason: Address;
+    if (isName(item)) {
+      const bytes = bytesOf(item);
+      reason = instance.exports.add_off(instance.copy(bytes), bytes.length);
+    } else if (isWhole(item, 0, 2 ** 32)) {
+      reason = instance.exports.add_off(0, item);
+    } else {
+      throw misfit("off's item", item, "an object's name or number");
+    }
+    if (reason === 0) return;
+    const name = isName(item) ? printable(item) : "a number";
+    throw bad(`off lists "${name}", ${printable(instance.name(reason))}`);
+  }
+
   #findObject(field: Field, name: unknown): number {
     if (isWhole(name, 0, 2 ** 32)) return name;
-    if (!isName(name))
-      throw misfit(field.most ? "off's item" : field.name, name, "an object's name or number");
+    if (!isName(name)) throw misfit(field.name, name, "an object's name or number");
     const bytes = bytesOf(name);
     const address = this.instance.copy(bytes);
     const object = this.instance.exports.find_object(address, bytes.length);
     if (object !== NO_OBJECT) return object;
-    const verb = field.most ? "lists" : "is";
-    throw bad(`${field.name} ${verb} "${printable(name)}", which is not an object in this world`);
+    throw bad(`${field.name} is "${printable(name)}", which is not an object in this world`);
   }
 }

@@ -13,7 +13,8 @@ type Export =
   | "tell_info" | "tell_world" | "tell_addresses" | "object_name" | "find_object" | "start"
   | "list_room" | "take_list" | "load_items" | "check_item" | "share" | "want_rows" | "start_row"
   | "run_row" | "output_name" | "give_column" | "want_columns" | "run_columns" | "column_name"
-  | "give_part" | "hand_down" | "list_usual_parts" | "start_colliding" | "collide";
+  | "give_part" | "hand_down" | "list_usual_parts" | "start_colliding" | "collide" | "start_off"
+  | "add_off" | "off_count";
 type Exports = Record<Export, (...args: number[]) => number> & { memory: { buffer: ArrayBuffer } };
 
 const MAX_MEMORY_BYTES = 2 ** 31;
