@@ -10,6 +10,8 @@
 #define MAX_COUNT (SIZE_MAX >> 11)
 // Spots are numbered in 32 bits, and each can lead to many that are not explored.
 #define MAX_SPOTS 100000000
+// More than any game lists, and some 100 MB of JSON.
+#define MAX_SPAWNS 1000000
 
 static sb_status add_start(void *options, const char *value, sb_error *error) {
     sb_check_options *check = options;
@@ -22,6 +24,14 @@ static sb_status add_start(void *options, const char *value, sb_error *error) {
     return used && !value[used] && isfinite(sb_sum(*at))
                ? SB_OK
                : sb_fail(error, SB_BAD_REQUEST, "\"%s\" is not a position such as 4,0,-2.5", value);
+}
+
+static sb_status add_off(void *options, const char *value, sb_error *error) {
+    (void)error;
+    sb_check_options *check = options;
+    check->off = (const char **)sb_must_grow((void *)check->off, check->off_count, sizeof value);
+    check->off[check->off_count++] = value;
+    return SB_OK;
 }
 
 static sb_status add_skip(void *options, const char *value, sb_error *error) {
@@ -64,6 +74,10 @@ static const sb_flag flags[] = {
     {"speed", "M/S", "How fast it runs, and so how far it jumps (default 5)", OPTION(speed), 0.01,
      100},
     {"start", "X,Y,Z", "Where players' feet start; may be repeated (default: a guess)", add_start},
+    {"off", "PATTERN", "Objects that are switched off; may be repeated", add_off},
+    {"mask", "LAYERS", "The layers that count, with commas (default: all)", OPTION(mask)},
+    {"spawns", "N", "Lists this many places to spawn that walks lead to", OPTION(spawns), 1,
+     MAX_SPAWNS},
     {"pit-area", "M2", "Larger ground is never called a pit (default 100)", OPTION(pit_area), 0,
      1e9},
     {"max-spots", "N", "The most spots of ground to explore (default 1000000)", OPTION(max_spots),
@@ -110,7 +124,9 @@ static int check(int argc, char **argv) {
     if (levels.count != 1) {
         sb_usage_error(&sb_check_command, "check takes one level");
     }
-    return check_level(sb_level_operand(levels.list[0]), &options);
+    int status = check_level(sb_level_operand(levels.list[0]), &options);
+    free((void *)options.off);
+    return status;
 }
 
 const sb_command sb_check_command = {

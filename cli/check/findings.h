@@ -1,4 +1,4 @@
-// What is wrong with the played part of a level, as the places that a report lists.
+// What is wrong with the played part of a level, and where to spawn in it, as a report lists them.
 #ifndef SB_CLI_CHECK_FINDINGS_H
 #define SB_CLI_CHECK_FINDINGS_H
 
@@ -38,5 +38,13 @@ sb_check_places sb_find_falls(const sb_regions *regions);
 
 /// Where characters land in small regions that they cannot leave.
 sb_check_places sb_find_pits(const sb_regions *regions, sb_thread_pool *pool);
+
+typedef struct sb_check_spawns {
+    sb_vec3 *list; ///< Of the feet, in the world's axes. The caller frees it.
+    size_t count;
+} sb_check_spawns;
+
+/// As many places as the options ask for, spread evenly over the open ground that is played.
+sb_check_spawns sb_find_spawns(const sb_regions *regions, sb_scratch *scratch);
 
 #endif

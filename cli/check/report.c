@@ -53,6 +53,7 @@ static void read_graph(sb_check_report *report, const sb_graph *graph, sb_thread
     if (!skips[SB_CHECK_PART_PITS]) {
         report->pits = sb_find_pits(&regions, pool);
     }
+    report->spawns = sb_find_spawns(&regions, pool->scratches[0]);
     sb_regions_free(&regions);
 }
 
@@ -72,7 +73,7 @@ sb_status sb_check_report_make(const sb_subject *subject, sb_check_report *repor
     *report = (sb_check_report){.subject = subject};
     sb_thread_pool pool = sb_thread_pool_create(subject->options->threads);
     sb_status status = SB_OK;
-    if (!skips[SB_CHECK_PART_FALLS] || !skips[SB_CHECK_PART_PITS]) {
+    if (!skips[SB_CHECK_PART_FALLS] || !skips[SB_CHECK_PART_PITS] || subject->options->spawns) {
         status = explore_level(report, &pool, error);
     }
     if (status == SB_OK && !skips[SB_CHECK_PART_PROMISES]) {
@@ -87,6 +88,7 @@ void sb_check_report_free(sb_check_report *report) {
     free(report->unplayed.list);
     free(report->falls.list);
     free(report->pits.list);
+    free(report->spawns.list);
 }
 
 double sb_check_report_unplayed_share(const sb_check_report *report) {

@@ -42,6 +42,7 @@ typedef struct sb_check_report {
     bool is_cut_short;                 ///< The search reached `max_spots`.
     double played_area, unplayed_area; ///< In square metres.
     sb_check_places starts, unplayed, falls, pits;
+    sb_check_spawns spawns;
 } sb_check_report;
 
 /// Either way, `sb_check_report_free` follows.

@@ -8,10 +8,17 @@ static void print(json_t *value, size_t flags, FILE *stream) {
 }
 
 static json_t *row_json(const sb_move *move) {
-    return json_pack("{so so so ss sf sf}", "position", sb_json_of_vector(move->position), "delta",
-                     sb_json_of_vector(move->delta), "half_extents",
+    const sb_filter *filter = &move->filter;
+    json_t *off = filter->off_count ? json_array() : NULL;
+    for (uint32_t i = 0; i < filter->off_count; i++) {
+        json_array_append_new(off, json_integer(filter->off[i]));
+    }
+    return json_pack("{so so so ss sf sf so* so*}", "position", sb_json_of_vector(move->position),
+                     "delta", sb_json_of_vector(move->delta), "half_extents",
                      sb_json_of_vector(move->half_extents), "shape", sb_shape_name(move->shape),
-                     "step_height", move->step_height, "max_slope", move->max_slope);
+                     "step_height", move->step_height, "max_slope", move->max_slope, "mask",
+                     filter->ignored_layers ? json_integer(~filter->ignored_layers) : NULL, "off",
+                     off);
 }
 
 static json_t *promises_json(const sb_promises *promises) {
@@ -53,6 +60,14 @@ static json_t *places_json(const sb_check_places *places) {
     return list;
 }
 
+static json_t *spawns_json(const sb_check_spawns *spawns) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < spawns->count; i++) {
+        json_array_append_new(list, sb_json_of_vector(spawns->list[i]));
+    }
+    return list;
+}
+
 static json_t *survey_json(const sb_check_report *report) {
     return json_pack("{sb sI sI so so}", "complete", sb_check_report_is_complete(report),
                      "played_area", (json_int_t)llround(report->played_area), "unplayed_area",
@@ -65,13 +80,14 @@ void sb_check_report_print_json(const sb_check_report *report, FILE *stream) {
     const sb_check_options *options = report->subject->options;
     const bool *skips = options->skips;
     json_t *all = json_pack(
-        "{so ss ss si sI sb so? so? so? so?}", "level", sb_json_of_text(report->subject->name),
+        "{so ss ss si sI sb so? so? so? so? so?}", "level", sb_json_of_text(report->subject->name),
         "hash", info->hash, "kernel", info->kernel, "movement_version", SB_MOVEMENT_VERSION, "seed",
         (json_int_t)options->seed, "clean", sb_check_report_status(report) == SB_CHECK_CLEAN,
         "survey", report->is_explored ? survey_json(report) : NULL, "falls",
         skips[SB_CHECK_PART_FALLS] ? NULL : places_json(&report->falls), "pits",
         skips[SB_CHECK_PART_PITS] ? NULL : places_json(&report->pits), "promises",
-        skips[SB_CHECK_PART_PROMISES] ? NULL : promises_json(&report->promises));
+        skips[SB_CHECK_PART_PROMISES] ? NULL : promises_json(&report->promises), "spawns",
+        options->spawns ? spawns_json(&report->spawns) : NULL);
     print(all, JSON_INDENT(2), stream);
 }
 

@@ -79,6 +79,15 @@ static void print_places(const char *title, const sb_check_places *places, FILE 
     print_list(places, stream);
 }
 
+static void print_spawns(const sb_check_report *report, FILE *stream) {
+    fprintf(stream, "\nSpawns: %zu of %zu, which --json gives exactly\n", report->spawns.count,
+            report->subject->options->spawns);
+    for (size_t i = 0; i < report->spawns.count && i < MAX_LISTED_PLACES; i++) {
+        print_point("  ", report->spawns.list[i], stream);
+        fputc('\n', stream);
+    }
+}
+
 static void print_breaches(const sb_promises *promises, FILE *stream) {
     for (sb_breach breach = SB_BREACH_NONE + 1; breach < SB_BREACH_COUNT; breach++) {
         if (promises->counts[breach]) {
@@ -130,6 +139,9 @@ void sb_check_report_print_text(const sb_check_report *report, FILE *stream) {
             options->seed);
     if (report->is_explored) {
         print_ground(report, stream);
+    }
+    if (options->spawns) {
+        print_spawns(report, stream);
     }
     if (!options->skips[SB_CHECK_PART_FALLS]) {
         print_places("Falls out of the world", &report->falls, stream);

@@ -44,7 +44,8 @@ static sb_hit find_floor_below(const sb_subject *subject, sb_vec3 from, double u
     from.y -= subject->height;
     for (int layer = 0; layer < MAX_LAYERS && from.y > subject->bottom; layer++) {
         sb_vec3 down = {0, subject->bottom - from.y - subject->height, 0};
-        sb_ray ray = {sb_to_world_axes(world, from), sb_to_world_axes(world, down)};
+        sb_ray ray = {sb_to_world_axes(world, from), sb_to_world_axes(world, down),
+                      subject->move.filter};
         sb_hit hit;
         if (sb_world_raycast(world, &ray, scratch, &hit) != SB_OK || !hit.hit) {
             break;
@@ -72,7 +73,8 @@ static bool is_in_solid(const sb_subject *subject, const sb_spot *spot, double u
     const sb_world *world = subject->world;
     double top = sb_to_core_axes(world, world->info.high).y;
     sb_vec3 upward = {0, top - spot->feet.y + subject->height, 0};
-    sb_ray ray = {sb_to_world_axes(world, spot->feet), sb_to_world_axes(world, upward)};
+    sb_ray ray = {sb_to_world_axes(world, spot->feet), sb_to_world_axes(world, upward),
+                  subject->move.filter};
     sb_hit hit;
     return !faces_up(subject, spot->triangle, up) &&
            sb_world_raycast(world, &ray, scratch, &hit) == SB_OK && hit.hit &&

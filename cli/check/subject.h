@@ -21,12 +21,15 @@ typedef enum sb_check_part {
 /// Lengths are in metres, but for `starts`, which are the level's coordinates.
 typedef struct sb_check_options {
     sb_load_options load;
-    size_t threads, seed, moves, max_spots;
+    size_t threads, seed, moves, max_spots, spawns;
     sb_shape shape;
     double width, height, step_height, max_slope, jump_height, speed;
     double pit_area;
     sb_vec3 starts[SB_MAX_STARTS];
     size_t start_count;
+    const char *mask; ///< Layers' names with commas, or NULL for all.
+    const char **off; ///< Names and patterns. The caller frees the list.
+    size_t off_count;
     bool skips[SB_CHECK_PART_COUNT];
     bool json;
 } sb_check_options;
@@ -38,8 +41,9 @@ typedef struct sb_subject {
     sb_level *level;
     sb_mesh mesh;
     sb_world *world;
-    sb_move move; ///< The character's row, but for where it is and where it goes.
-    double metre; ///< In the world's units, as are the rest.
+    sb_move move;  ///< The character's row, but for where it is and where it goes.
+    uint32_t *off; ///< That row's.
+    double metre;  ///< In the world's units, as are the rest.
     double width, height;
     double bottom; ///< The height of the level's lowest point.
 } sb_subject;

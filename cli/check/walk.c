@@ -21,8 +21,7 @@ static sb_grid_cell key_of(sb_grid_cell cell, int doublings) {
                           (int64_t)floor(ldexp((double)cell.z, -doublings))};
 }
 
-// The square around the feet, at their height.
-static sb_box square_of(const sb_subject *subject, sb_vec3 feet, int doublings) {
+sb_box sb_tile_square(const sb_subject *subject, sb_vec3 feet, int doublings) {
     sb_grid_cell key = key_of(sb_cell_underfoot(subject, feet), doublings);
     double side = ldexp(subject->width, doublings);
     double middle = (side - subject->width) / 2;
@@ -53,7 +52,8 @@ static bool is_empty(const sb_subject *subject, sb_box square, sb_scratch *scrat
     sb_vec3 half = sb_add(square.half, sb_vec(subject->width, subject->height / 2, subject->width));
     square.centre.y += subject->world->info.skin;
     sb_overlap room = {sb_to_world_axes(subject->world, square.centre),
-                       sb_to_world_axes(subject->world, half), SB_ORIGIN_FEET};
+                       sb_to_world_axes(subject->world, half), SB_ORIGIN_FEET,
+                       subject->move.filter};
     bool is_blocked = true;
     return sb_world_overlap(subject->world, &room, scratch, &is_blocked) == SB_OK && !is_blocked;
 }
@@ -63,7 +63,7 @@ sb_tile sb_tile_at(const sb_subject *subject, sb_vec3 feet, uint32_t triangle,
     sb_triangle ground = sb_subject_triangle(subject, triangle);
     uint8_t doublings = 0;
     for (; is_flat(subject, &ground); doublings++) {
-        sb_box square = square_of(subject, feet, doublings + 1);
+        sb_box square = sb_tile_square(subject, feet, doublings + 1);
         if (!covers(&ground, square) || !is_empty(subject, square, scratch)) {
             break;
         }
@@ -80,7 +80,7 @@ static sb_vec3 cross_tile(const sb_subject *subject, sb_vec3 feet, int doublings
     if (doublings == 0) {
         return feet;
     }
-    sb_box square = square_of(subject, feet, doublings);
+    sb_box square = sb_tile_square(subject, feet, doublings);
     double reach = square.half.x - subject->world->info.skin;
     return sb_along(square.centre, way, reach / sb_largest(sb_abs(way)));
 }

@@ -21,6 +21,9 @@ sb_grid_cell sb_cell_underfoot(const sb_subject *subject, sb_vec3 feet);
 /// The tile of a character that stands on `triangle`.
 sb_tile sb_tile_at(const sb_subject *subject, sb_vec3 feet, uint32_t triangle, sb_scratch *scratch);
 
+/// The square of the tile around the feet, at their height.
+sb_box sb_tile_square(const sb_subject *subject, sb_vec3 feet, int doublings);
+
 /// In square metres.
 double sb_tile_area(const sb_subject *subject, int doublings);
 

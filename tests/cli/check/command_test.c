@@ -96,6 +96,8 @@ Test(command, says_why_it_cannot_run) {
         {"--kernel warp", "warp"},
         {"--start 1,2", "not a position"},
         {"--start 50,0,0", "no ground below"},
+        {"--off 'door*'", "\"door*\", which matches no object"},
+        {"--mask default,glass", "\"glass\", which is not a layer"},
         {"--width 30", "nowhere to stand"},
     };
     site_yard();
@@ -146,14 +148,37 @@ Test(command, does_not_call_a_level_clean_when_much_of_it_was_not_reached) {
     expect_output("Clean as far as the starts lead.");
 }
 
-Test(command, finds_a_level_with_a_trigger_clean) {
-    char settings[64];
-    char flags[128];
+static char settings[64];
+
+// Writes a settings file of one rule, and returns the flags with those that name it.
+static const char *with_rule(const char *rule, const char *flags) {
+    static char all[160];
     snprintf(settings, sizeof settings, "%s.json", site_path);
-    snprintf(flags, sizeof flags, "--moves 20000 --settings %s", settings);
+    snprintf(all, sizeof all, "%s --settings %s", flags, settings);
     FILE *file = fopen(settings, "w");
-    fputs("{\"rules\": [{\"object\": \"zone\", \"trigger\": true}]}", file);
+    fprintf(file, "{\"rules\": [%s]}", rule);
     fclose(file);
+    return all;
+}
+
+Test(command, passes_through_what_is_off_or_outside_the_mask) {
+    const char *rule = "{\"object\": \"lid_*\", \"layers\": \"glass\"}";
+    site_yard_around((area){1, 4, 1, 4});
+    site_shaft("well", (area){1, 4, 1, 4}, 3);
+    site_floor("lid_1", (area){1, 4, 1, 4}, 0);
+    site_floor("lid_2", (area){1, 4, 1, 4}, -0.1);
+    site_expect("--start -3,0,-3 --off lid_1", 0, 0);
+    site_expect("--start -3,0,-3 --off lid_1 --off lid_2", 0, 1);
+    site_expect("--off 'lid_?' --off well", 1, 0);
+    site_expect(with_rule(rule, "--start -3,0,-3 --mask default,glass"), 0, 0);
+    site_expect(with_rule(rule, "--start -3,0,-3 --mask default"), 0, 1);
+    remove(settings);
+    cr_expect_eq(site_run(site_path, "--off 'lid*' --skip pits --moves 20000"), SB_CHECK_CLEAN,
+                 "%s", site_output);
+}
+
+Test(command, finds_a_level_with_a_trigger_clean) {
+    const char *flags = with_rule("{\"object\": \"zone\", \"trigger\": true}", "--moves 20000");
     site_yard();
     site_floor("zone", (area){-2, 2, -2, 2}, 1);
     cr_expect_eq(site_run(site_path, flags), SB_CHECK_CLEAN, "%s", site_output);
