@@ -1,4 +1,4 @@
-// The `bake` subcommand, which docs/baked-worlds.md describes.
+// The `bake` subcommand, which docs/levels.md describes.
 #include "common/level_flags.h"
 #include "common/log.h"
 #include "core/math/error.h"

@@ -1,4 +1,4 @@
-// The files of a terrain's heights and holes, which docs/terrain.md describes.
+// The files of a terrain's heights and holes, which docs/world-settings.md describes.
 #ifndef SB_LEVEL_HEIGHT_MAP_H
 #define SB_LEVEL_HEIGHT_MAP_H
 

@@ -1,5 +1,5 @@
 // A zone is a settings file that is itself a level, because it has terrains or models.
-// docs/terrain.md describes it.
+// docs/world-settings.md describes it.
 #ifndef SB_LEVEL_ZONE_H
 #define SB_LEVEL_ZONE_H
 

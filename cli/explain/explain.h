@@ -1,4 +1,4 @@
-// The parts of `explain`, which docs/explain.md describes.
+// The parts of `explain`, which docs/debugging.md describes.
 #ifndef SB_CLI_EXPLAIN_EXPLAIN_H
 #define SB_CLI_EXPLAIN_EXPLAIN_H
 

@@ -1,4 +1,4 @@
-// The parts of `inspect`, which docs/inspect.md describes.
+// The parts of `inspect`, which docs/levels.md describes.
 #ifndef SB_CLI_INSPECT_INSPECT_H
 #define SB_CLI_INSPECT_INSPECT_H
 

@@ -1,4 +1,4 @@
-# Alert rules for replicas scraped under any job. See docs/operations.md.
+# Alert rules for replicas scraped under any job. See docs/monitoring.md.
 # Those that page need over one bad call a second, since in a quiet hour one is already 1%.
 groups:
   - name: slidebox

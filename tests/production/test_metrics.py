@@ -36,7 +36,8 @@ def test_promtool_accepts_them_whatever_the_worlds_are_named(metrics):
 
 def test_the_manual_lists_every_metric_and_event(metrics):
     manual = (ROOT / "docs" / "monitoring.md").read_text()
-    listed = set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
+    tables = "".join(re.findall(r"^\|.*", manual, re.MULTILINE))
+    listed = set(re.findall(r"`(\w+)`", tables))
     families = set(re.findall(r"^# TYPE (\w+)", metrics, re.MULTILINE))
     assert families == {name for name in listed if name.startswith(("slidebox_", "process_"))}
     events = re.findall(r'X\(\w+, "(\w+)"', (ROOT / "common" / "log.h").read_text())

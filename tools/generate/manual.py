@@ -6,10 +6,11 @@ from pathlib import Path
 from . import index
 from . import model as m
 from .model import Enum, Field, Method, Output
-from .schema import BESIDE, METHODS, MOVE_FLAGS
+from .schema import BESIDE, BODIES, BODY, METHODS, MOVE_FLAGS
 
 PAGE = "docs/protocol.md"
 FORMS = {m.ASKED: "", m.ROWS: "R", m.COLUMNS: "C", m.BOTH: "R C"}
+PLAIN = (m.NUMBER, m.VECTOR, m.BOOL, m.BIT, m.OBJECT, m.MATERIAL, m.NAME)
 
 
 def table(head: str, rows: Iterable[list[str]]) -> str:
@@ -25,9 +26,9 @@ def number(value: float) -> str:
     return f"{value:,f}".rstrip("0").rstrip(".")
 
 
-def numbered(enum: Enum) -> str:
+def choices(enum: Enum) -> str:
     others = {choice: f" (or `{alias}`)" for choice, alias in enum.aliases.items()}
-    return ", ".join(f"{i} `{name}`{others.get(name, '')}" for i, name in enumerate(enum.choices))
+    return ", ".join(f"`{name}`{others.get(name, '')}" for name in enum.choices)
 
 
 def owners(methods: list[Method], among: list[Method]) -> str:
@@ -47,66 +48,85 @@ def default(field: Field) -> str:
     return field.default_words or (number(field.default) if is_value else "none")
 
 
-def extent(field: Field) -> str:
+def packed(column: m.Column) -> str:
+    return f"{column.width} " * (column.width > 1) + column.element
+
+
+def typed(kind: m.Kind) -> str:
+    """A kind's name, with its column's type unless the section on columns gives that."""
+    if kind in PLAIN:
+        return kind.words
+    return (
+        packed(kind.column) if kind.words == "integer" else f"{kind.words} ({packed(kind.column)})"
+    )
+
+
+def values(field: Field) -> str:
     low, high = field.range
     if field.enum:
-        return numbered(field.enum)
+        return choices(field.enum)
     if field.most:
-        return f"up to {number(field.most.value)}"
+        columns = ", ".join(
+            packed(column) + f" in `{name}`" * (name != field.name)
+            for name, column in field.columns.items()
+        )
+        most = f"{field.kind.words}, up to {number(field.most.value)}"
+        return f"{most} ({columns})" if columns else most
     if low == high:
-        return {m.SEED: "0 to 2⁶⁴ − 1", m.MASK: "32 bits", m.LAYERS: "32 bits"}.get(field.kind, "")
-    return f"±{number(high)}" if low == -high else f"{number(low)} to {number(high)}"
+        return typed(field.kind)
+    extent = f"±{number(high)}" if low == -high else f"{number(low)} to {number(high)}"
+    return extent if field.kind is m.NUMBER else f"{typed(field.kind)}, {extent}"
 
 
-def packed(column: m.Column) -> str:
-    return f"{column.width} " * (column.width > 1) + column.element.replace("bool", "uint8")
-
-
-def field_row(field: Field, of: str) -> list[str]:
-    columns = "; ".join(
-        packed(column) + f" in `{name}`" * (name != field.name)
-        for name, column in field.columns.items()
-    )
-    return [
-        f"`{field.name}`",
-        of,
-        field.kind.words,
-        "beside the rows" if field.per_call else columns,
-        default(field),
-        extent(field),
-        field.doc,
-    ]
+def field_row(field: Field, *of: str) -> list[str]:
+    return [f"`{field.name}`", *of, values(field), default(field), field.doc]
 
 
 def output_row(output: Output, *of: str) -> list[str]:
     follows = [output.beside] if output.beside else output.follows
-    when = (
-        f", with {' or '.join(code([name]) for name in follows)}"
-        if follows and output.forms
-        else ""
-    )
-    value = code(output.enum.choices) if output.enum else output.kind.words
-    column = packed(output.kind.column) + (f": {numbered(output.enum)}" if output.enum else "")
+    forms = FORMS[output.forms]
+    if follows and forms:
+        forms += f", with {' or '.join(code([name]) for name in follows)}"
+    value = choices(output.enum) if output.enum else typed(output.kind)
+    if output.kind is m.FACT:
+        value = f"flag {index.FLAG_BITS[output.flag]}"
     if output.may_be_absent and not output.follows:
         value += f", if {output.flag or 'any'}"
-    forms = FORMS[output.forms] + when
-    return [f"`{output.name}`", *of, forms, value, column, output.doc]
+    return [f"`{output.name}`", *of, forms, value, output.doc]
 
 
-def tables() -> dict[str, str]:
-    move, *queries = METHODS
-    fields = index.unique(
-        field_row(f, owners([e for e in METHODS if takes(e, f)], METHODS))
-        for f in [*index.ROW_FIELDS, *BESIDE.fields]
-    )
-    by_name = index.unique(row[0] for row in fields)
-    fields.sort(key=lambda row: by_name.index(row[0]))
+def by_name(rows: Iterable[list[str]]) -> list[list[str]]:
+    """Drops repeated rows, and brings those of one name together."""
+    kept = index.unique(rows)
+    names = [row[0] for row in kept]
+    return sorted(kept, key=lambda row: names.index(row[0]))
+
+
+def field_tables() -> dict[str, str]:
+    move = METHODS[0]
+    takers = [(f, [e for e in METHODS if takes(e, f)]) for f in [*index.ROW_FIELDS, *BESIDE.fields]]
     items = [
         field_row(f, f"`{of.name}`")
-        for of in [*BESIDE.fields, *index.ROW_FIELDS]
-        if of.item
+        for of, _ in takers
+        if of.item and of is not BODIES
         for f in of.item.fields
     ]
+    body = code(field.name for field in BODY.fields)
+    head = "values | default | meaning"
+    return {
+        "fields": table(
+            f"field | of | {head}",
+            by_name(field_row(f, owners(of, METHODS)) for f, of in takers if of != [move]),
+        ),
+        "move fields": table(f"field | {head}", (field_row(f) for f, of in takers if of == [move])),
+        "items": f"A body has these fields of a move: {body}.\n\n"
+        + table(f"field | of | {head}", items),
+    }
+
+
+def result_tables() -> dict[str, str]:
+    move, *queries = METHODS
+    told = [output.flag for output in move.outputs if output.kind is m.FACT]
     lists = [
         [
             f"`{e.name}`",
@@ -119,40 +139,28 @@ def tables() -> dict[str, str]:
         for e in move.lists
     ]
     outputs = index.unique(o for e in queries for o in e.gives if isinstance(o, Output))
-    names = index.unique(output.name for output in outputs)
-    outputs.sort(key=lambda output: names.index(output.name))
-    bits = [
-        [
-            f"`{e.name}`",
-            ", ".join(
-                f"{index.FLAG_BITS[o.flag]} `{o.name}`" for o in e.outputs if o.kind is m.FACT
-            ),
-        ]
-        for e in queries
-    ]
-    columns = "default | in a row | in a column | meaning"
+    head = "default | type | meaning"
     return {
-        "methods": table("method | for each row", ([f"`{e.name}`", e.doc] for e in METHODS)),
-        "fields": table(
-            "field | of | type | in a column | default | range | meaning",
-            fields,
+        "move": table(f"output | {head}", (output_row(o) for o in move.outputs if not o.part_of)),
+        "move flags": table(
+            "other bit of `flags` | meaning",
+            ([str(flag.bit), flag.doc] for flag in MOVE_FLAGS if flag.name not in told),
         ),
-        "items": table("field | of | type | in a column | default | range | meaning", items),
-        "move": table(
-            f"output | {columns}", (output_row(o) for o in move.outputs if not o.part_of)
-        ),
-        "move flags": table("bit of `flags` | meaning", ([str(f.bit), f.doc] for f in MOVE_FLAGS)),
         "lists": table("list | a default | holds", lists),
-        "parts": table(f"output | {columns}", (output_row(o) for o in move.outputs if o.part_of)),
+        "parts": table(f"output | {head}", (output_row(o) for o in move.outputs if o.part_of)),
         "queries": table(
-            f"output | of | {columns}",
-            (
+            f"output | of | {head}",
+            by_name(
                 output_row(o, owners([e for e in queries if o in e.outputs], queries))
                 for o in outputs
             ),
         ),
-        "query flags": table("method | bits of `flags`", bits),
     }
+
+
+def tables() -> dict[str, str]:
+    methods = table("method | for each row", ([f"`{e.name}`", e.doc] for e in METHODS))
+    return {"methods": methods, **field_tables(), **result_tables()}
 
 
 def takes(method: Method, field: Field) -> bool:
