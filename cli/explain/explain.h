@@ -2,6 +2,7 @@
 #ifndef SB_CLI_EXPLAIN_EXPLAIN_H
 #define SB_CLI_EXPLAIN_EXPLAIN_H
 
+#include "cli/explain/measure.h"
 #include "cli/explain/trace.h"
 #include "protocol/call.h"
 #include "protocol/row.h"
@@ -48,6 +49,10 @@ sb_status sb_replay_run(sb_replay *replay, sb_world *world, const sb_row_input *
                         sb_error *error);
 
 void sb_replay_free(sb_replay *replay);
+
+// events.c: prints a line for each event of the trace
+
+void sb_explain_trace(sb_traced_move traced, const sb_move_trace *trace);
 
 // report.c: puts the move into words
 
