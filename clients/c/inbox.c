@@ -4,6 +4,23 @@
 // The least room for a read. It holds the replies of many small rooms.
 #define MIN_ROOM_BYTES (32 * 1024)
 
+// The values of a reply in rows take about four times its bytes. A zone is twice what it must be.
+#define ZONE_BYTES_PER_BYTE 6
+#define MAX_ZONE_BYTES (16 * 1024 * 1024)
+
+/// A cleared zone keeps only its first chunk. That chunk grows to hold a whole message's values, so
+/// that the next tick's allocate nothing.
+static void clear_zone(sb_inbox *inbox, size_t message_bytes) {
+    size_t needed = message_bytes * ZONE_BYTES_PER_BYTE;
+    bool grows = needed > inbox->zone->chunk_size && needed <= MAX_ZONE_BYTES / 2;
+    msgpack_zone *larger = grows ? msgpack_zone_new(2 * needed) : NULL;
+    if (larger) {
+        msgpack_zone_free(inbox->zone);
+        inbox->zone = larger;
+    }
+    msgpack_zone_clear(inbox->zone);
+}
+
 sb_scan_status sb_inbox_take(sb_inbox *inbox, size_t max_bytes) {
     if (inbox->start == inbox->end) {
         return SB_SCAN_MORE;
@@ -16,7 +33,7 @@ sb_scan_status sb_inbox_take(sb_inbox *inbox, size_t max_bytes) {
         return status;
     }
     inbox->start += size;
-    msgpack_zone_clear(inbox->zone);
+    clear_zone(inbox, size);
     bool unpacked =
         msgpack_unpack(bytes, size, NULL, inbox->zone, &inbox->message) == MSGPACK_UNPACK_SUCCESS;
     return unpacked ? SB_SCAN_MESSAGE : SB_SCAN_NOT_RPC;

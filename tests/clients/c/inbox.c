@@ -81,3 +81,22 @@ Test(inbox, damaged_results_are_read_safely) {
     free(damaged);
     free(whole.data);
 }
+
+Test(inbox, a_crowds_values_fit_the_chunk_that_is_kept) {
+    enum { ROWS = 500 };
+    static sb_move moves[ROWS];
+    const sb_field rows = sb_move_rows(moves, ROWS);
+    sb_call_bytes bytes = {0};
+    cr_assert(sb_pack_call(&bytes, 1, "move", &rows, 1, NULL));
+    sb_inbox inbox = {0};
+    sb_scan_status status = SB_SCAN_MORE;
+    for (size_t i = 0; i < bytes.size; i++) {
+        status = feed(&inbox, &bytes.data[i], 1);
+    }
+    cr_assert(status == SB_SCAN_MESSAGE && bytes.size > MSGPACK_ZONE_CHUNK_SIZE);
+    const void *newest_chunk = inbox.zone->chunk_list.head;
+    msgpack_zone_clear(inbox.zone);
+    cr_assert(newest_chunk == inbox.zone->chunk_list.head);
+    sb_inbox_destroy(&inbox);
+    free(bytes.data);
+}
