@@ -3,6 +3,7 @@ project(slidebox VERSION 0.1.0 LANGUAGES C DESCRIPTION "A networked collision se
 
 option(SLIDEBOX_PROGRAMS "Build the server and the load tools" ${PROJECT_IS_TOP_LEVEL})
 option(SLIDEBOX_CLIENT "Build the C client, which needs msgpack-c" ON)
+option(SLIDEBOX_SHARED "Also build the core and the C client as shared libraries" OFF)
 option(SLIDEBOX_TESTS "Build the tests, which need Criterion" OFF)
 option(SLIDEBOX_FUZZ "With the tests, build the fuzzers, which need clang" OFF)
 option(SLIDEBOX_GOLDEN "Build the golden crowd without the other tests, to cross-compile it" OFF)

@@ -40,6 +40,15 @@ golden    command:node                   nodejs
 golden    command:aarch64-linux-gnu-gcc  gcc-aarch64-linux-gnu
 golden    file:/usr/aarch64-linux-gnu/include/stdio.h  libc6-dev-arm64-cross
 golden    command:qemu-aarch64           qemu-user
+golden    command:musl-gcc               musl-tools
+windows   command:cmake                  cmake
+windows   command:make                   make
+windows   command:pkg-config             pkg-config
+windows   command:x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64-win32
+wine      command:wine                   wine
+wine      file:/usr/lib/wine/wine64      wine64
+go        command:go                     golang-go
+go        file:/usr/share/gocode/src/github.com/ugorji/go/codec/msgpack.go  golang-github-ugorji-go-codec-dev
 wasm      command:clang                  clang
 wasm      command:cmake                  cmake
 wasm      command:make                   make
@@ -129,6 +138,27 @@ need() {
     echo "Installing ${chosen[*]}"
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${chosen[@]}" >/dev/null
+}
+
+# unpack_source PACKAGE FOLDER: unpacks the upstream source of one of the system's packages. apt
+# checks its signature, and keeps its lists in the folder, so the system's own are left alone.
+unpack_source() {
+    local apt=$2/apt
+    local options=(-qq -o Dir::Etc::SourceList="$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+        -o Dir::State::Lists="$apt/lists" -o Dir::Cache="$apt" -o APT::Sandbox::User="$(id -un)")
+    mkdir -p "$apt/lists/partial"
+    # Each line of madison is: name | version | address suite/component architecture Packages
+    apt-cache madison "$1" |
+        sed -En 's|.* ([^ ]+) ([^ /]+)/([^ ]+) [^ ]+ Packages$|deb-src \1 \2 \3|p' |
+        sort -u >"$apt/sources.list"
+    apt-get "${options[@]}" update
+    (cd "$apt" && apt-get "${options[@]}" source --download-only "$(source_name "$1")" >/dev/null)
+    tar -xf "$apt"/*.orig.tar.?z --strip-components=1 -C "$2"
+    rm -r "$apt"
+}
+
+source_name() {
+    apt-cache show --no-all-versions "$1" | awk '$1 == "Source:" { print $2 }'
 }
 
 # need_from_conda FOLDER COMMAND:PACKAGE...: the same for programs that only conda-forge has in a

@@ -2,16 +2,9 @@
 
 #include "clients/c/value.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 static bool add(sb_endpoints *endpoints, const char *name, const void *address, socklen_t size,
                 sb_client_error *error) {
@@ -22,7 +15,7 @@ static bool add(sb_endpoints *endpoints, const char *name, const void *address, 
     endpoints->items = items;
     sb_endpoint *endpoint = &items[endpoints->count++];
     snprintf(endpoint->name, sizeof endpoint->name, "%s", name);
-    memcpy(&endpoint->address, address, size);
+    memcpy(&endpoint->address, address, (size_t)size);
     endpoint->size = size;
     return true;
 }
@@ -64,11 +57,11 @@ static bool add_host(sb_endpoints *endpoints, const char *name, sb_client_error 
     struct addrinfo *found = NULL;
     int status = getaddrinfo(host, port, &hints, &found);
     if (status != 0) {
-        return sb_client_fail(error, "bad_address", "%s: %s", name, gai_strerror(status));
+        return sb_client_fail(error, "bad_address", "%s: %s", name, sb_lookup_fault(status).text);
     }
     bool added = true;
     for (const struct addrinfo *each = found; each && added; each = each->ai_next) {
-        added = add(endpoints, name, each->ai_addr, each->ai_addrlen, error);
+        added = add(endpoints, name, each->ai_addr, (socklen_t)each->ai_addrlen, error);
     }
     freeaddrinfo(found);
     return added;
@@ -77,26 +70,4 @@ static bool add_host(sb_endpoints *endpoints, const char *name, sb_client_error 
 bool sb_endpoints_add(sb_endpoints *endpoints, const char *address, sb_client_error *error) {
     bool is_path = strncmp(address, SB_UNIX_PREFIX, strlen(SB_UNIX_PREFIX)) == 0;
     return is_path ? add_path(endpoints, address, error) : add_host(endpoints, address, error);
-}
-
-static bool configure(int fd, int family) {
-    const int on = 1;
-    return fcntl(fd, F_SETFD, FD_CLOEXEC) == 0 && fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
-           (family == AF_UNIX || setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0);
-}
-
-int sb_endpoint_open(const sb_endpoint *endpoint) {
-    const struct sockaddr *address = (const struct sockaddr *)&endpoint->address;
-    int fd = socket(address->sa_family, SOCK_STREAM, 0);
-    if (fd < 0) {
-        return -1;
-    }
-    if (configure(fd, address->sa_family) &&
-        (connect(fd, address, endpoint->size) == 0 || errno == EINPROGRESS)) {
-        return fd;
-    }
-    int cause = errno;
-    close(fd);
-    errno = cause;
-    return -1;
 }

@@ -1,9 +1,10 @@
-// The places where a server may be found, and sockets to them.
+// The places where a server may be found, as socket addresses.
 #ifndef SB_CLIENTS_C_ADDRESS_H
 #define SB_CLIENTS_C_ADDRESS_H
 
+#include "clients/c/system/system.h"
+
 #include <slidebox_client.h>
-#include <sys/socket.h>
 
 #define SB_UNIX_PREFIX "unix:"
 
@@ -20,8 +21,5 @@ typedef struct sb_endpoints {
 
 /// Adds an endpoint for each of the IP addresses that `address` has.
 bool sb_endpoints_add(sb_endpoints *endpoints, const char *address, sb_client_error *error);
-
-/// Returns a non-blocking socket that has begun to connect, or -1 with errno set.
-int sb_endpoint_open(const sb_endpoint *endpoint);
 
 #endif

@@ -44,11 +44,11 @@ static void end_call(sb_calls *calls, sb_pending_call *previous, const sb_value 
     call->on_reply(call->context, result, error);
 }
 
-size_t sb_calls_unsent(const sb_calls *calls, struct iovec *pieces, size_t capacity) {
+size_t sb_calls_unsent(const sb_calls *calls, sb_piece *pieces, size_t capacity) {
     size_t count = 0;
     for (const sb_pending_call *call = calls->unsent; call && count < capacity; call = call->next) {
         size_t sent = count == 0 ? calls->sent_bytes : 0;
-        pieces[count++] = (struct iovec){call->packed.data + sent, call->packed.size - sent};
+        pieces[count++] = (sb_piece){call->packed.data + sent, call->packed.size - sent};
     }
     return count;
 }

@@ -4,8 +4,7 @@
 #define SB_CLIENTS_C_CALLS_H
 
 #include "clients/c/pack.h"
-
-#include <sys/uio.h>
+#include "clients/c/system/system.h"
 
 typedef struct sb_pending_call {
     struct sb_pending_call *next;
@@ -30,7 +29,7 @@ sb_pending_call *sb_calls_prepare(sb_calls *calls);
 void sb_calls_push(sb_calls *calls);
 
 /// Lists what is left to write, in at most `capacity` pieces, and counts them.
-size_t sb_calls_unsent(const sb_calls *calls, struct iovec *pieces, size_t capacity);
+size_t sb_calls_unsent(const sb_calls *calls, sb_piece *pieces, size_t capacity);
 /// Returns how many calls these bytes completed.
 size_t sb_calls_sent(sb_calls *calls, size_t bytes);
 

@@ -2,7 +2,8 @@
 #include "clients/c/connection.h"
 #include "clients/c/value.h"
 
-#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
 
 // The longest token: one that a new socket is sure to take in one write.
 #define MAX_TOKEN_BYTES 2048
@@ -50,6 +51,7 @@ sb_client *sb_client_create(const char *address, const sb_client_options *option
         sb_client_out_of_memory(error);
         return NULL;
     }
+    sb_sockets_acquire();
     client->fd = -1;
     client->busy_ms = INT64_MIN;
     const sb_client_options defaults = sb_default_client_options();
@@ -75,6 +77,7 @@ void sb_client_destroy(sb_client *client) {
     free(client->auth.data);
     free(client->endpoints.items);
     free(client);
+    sb_sockets_release();
 }
 
 bool sb_client_send(sb_client *client, const char *method, const sb_field *fields, size_t count,
@@ -107,8 +110,7 @@ size_t sb_client_pending(const sb_client *client) {
 /// Sleeps until there is work, and does it. A signal only ends the sleep early.
 static void poll_once(sb_client *client) {
     sb_watch watch = sb_client_watch(client);
-    struct pollfd watched = {.fd = watch.fd, .events = POLLIN | (watch.write ? POLLOUT : 0)};
-    poll(&watched, 1, watch.timeout_ms);
+    sb_socket_wait(watch.fd, watch.write, watch.timeout_ms);
     sb_client_process(client);
 }
 

@@ -2,11 +2,7 @@
 
 #include "clients/c/value.h"
 
-#include <errno.h>
 #include <limits.h>
-#include <poll.h>
-#include <time.h>
-#include <unistd.h>
 
 // The back-off between connections. Every endpoint is tried once with no pause, and then the pause
 // doubles with each round of them, up to 320 ms.
@@ -16,17 +12,8 @@
 // The reads in one sb_client_process, so that an endless stream cannot hold up the caller's loop.
 #define MAX_READS_PER_TURN 16
 
-// The most calls that share one write. Linux and macOS both allow 1024.
-#define MAX_PIECES 256
-
 enum { REPLY_TYPE, REPLY_ID, REPLY_ERROR, REPLY_RESULT };
 enum { NOTIFICATION_PARAMS = 2 };
-
-int64_t sb_client_now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static const char *endpoint_name(const sb_client *client) {
     return client->endpoints.items[client->endpoint].name;
@@ -42,7 +29,7 @@ void sb_client_close_socket(sb_client *client) {
         if (client->options.before_close) {
             client->options.before_close(client->options.context);
         }
-        close(client->fd);
+        sb_socket_close(client->fd);
     }
     client->fd = -1;
     client->state = SB_LINK_CLOSED;
@@ -77,12 +64,17 @@ static void drop_connection(sb_client *client, const char *code, const char *rea
     fail_over(client);
 }
 
+static void drop_for_fault(sb_client *client, int fault) {
+    drop_connection(client, "disconnected", sb_socket_fault(fault).text);
+}
+
 // Connecting
 
 static void start_connecting(sb_client *client) {
-    client->fd = sb_endpoint_open(&client->endpoints.items[client->endpoint]);
-    if (client->fd < 0) {
-        drop_connection(client, "disconnected", strerror(errno));
+    const sb_endpoint *endpoint = &client->endpoints.items[client->endpoint];
+    int fault = sb_socket_open(&endpoint->address, endpoint->size, &client->fd);
+    if (fault) {
+        drop_for_fault(client, fault);
         return;
     }
     client->state = SB_LINK_CONNECTING;
@@ -93,21 +85,19 @@ static void start_connecting(sb_client *client) {
 /// A token is short enough for a new socket to take in one write.
 static void authenticate(sb_client *client) {
     client->state = SB_LINK_AUTHENTICATING;
-    const sb_call_bytes *auth = &client->auth;
-    if (send(client->fd, auth->data, auth->size, MSG_NOSIGNAL) != (ssize_t)auth->size) {
+    const sb_piece auth = {client->auth.data, client->auth.size};
+    if (sb_socket_write(client->fd, &auth, 1).size != auth.size) {
         drop_connection(client, "disconnected", "the token could not be sent");
     }
 }
 
 static void finish_connecting(sb_client *client) {
-    struct pollfd watched = {.fd = client->fd, .events = POLLOUT};
-    if (poll(&watched, 1, 0) <= 0) {
+    int fault = sb_socket_connect_fault(client->fd);
+    if (fault == SB_SOCKET_LATER) {
         return;
     }
-    int fault = 0;
-    socklen_t size = sizeof fault;
-    if (getsockopt(client->fd, SOL_SOCKET, SO_ERROR, &fault, &size) != 0 || fault != 0) {
-        drop_connection(client, "disconnected", strerror(fault ? fault : errno));
+    if (fault) {
+        drop_for_fault(client, fault);
         return;
     }
     client->state = SB_LINK_READY;
@@ -125,10 +115,6 @@ static bool is_opening(const sb_client *client) {
 }
 
 // Reading replies and writing calls
-
-static bool is_fatal(int fault) {
-    return fault != EAGAIN && fault != EINTR;
-}
 
 /// Returns whether the error is a `busy` to be retried, in which case the call stays pending.
 static bool leave_if_busy(sb_client *client, const sb_value *fault) {
@@ -231,16 +217,17 @@ static bool receive(sb_client *client) {
         drop_connection(client, "out_of_memory", "there is no memory for the reply");
         return false;
     }
-    ssize_t size = recv(client->fd, inbox->data + inbox->end, inbox->capacity - inbox->end, 0);
-    if (size > 0) {
-        inbox->end += (size_t)size;
+    sb_transfer got =
+        sb_socket_read(client->fd, inbox->data + inbox->end, inbox->capacity - inbox->end);
+    if (got.size > 0) {
+        inbox->end += got.size;
         client->last_read_ms = sb_client_now_ms();
-    } else if (size == 0) {
+    } else if (!got.fault) {
         drop_connection(client, "disconnected", "the server closed the connection");
-    } else if (is_fatal(errno)) {
-        drop_connection(client, "disconnected", strerror(errno));
+    } else if (got.fault != SB_SOCKET_LATER) {
+        drop_for_fault(client, got.fault);
     }
-    return size > 0 && inbox->end == inbox->capacity;
+    return got.size > 0 && inbox->end == inbox->capacity;
 }
 
 /// Ends the calls whose replies have come. It may drop the connection.
@@ -254,28 +241,27 @@ static void read_replies(sb_client *client) {
 }
 
 static void on_write_error(sb_client *client, int fault) {
-    if (!is_fatal(fault)) {
+    if (fault == SB_SOCKET_LATER) {
         return;
     }
     // The server may have said why it closed.
     read_replies(client);
     if (client->state != SB_LINK_CLOSED) {
-        drop_connection(client, "disconnected", strerror(fault));
+        drop_for_fault(client, fault);
     }
 }
 
 /// Writes as many calls as the socket takes. It may drop the connection.
 static void write_calls(sb_client *client) {
     while (client->state == SB_LINK_READY && client->calls.unsent) {
-        struct iovec pieces[MAX_PIECES];
-        struct msghdr message = {.msg_iov = pieces};
-        message.msg_iovlen = sb_calls_unsent(&client->calls, pieces, MAX_PIECES);
-        ssize_t size = sendmsg(client->fd, &message, MSG_NOSIGNAL);
-        if (size < 0) {
-            on_write_error(client, errno);
+        sb_piece pieces[SB_MAX_PIECES];
+        size_t count = sb_calls_unsent(&client->calls, pieces, SB_MAX_PIECES);
+        sb_transfer sent = sb_socket_write(client->fd, pieces, count);
+        if (sent.fault) {
+            on_write_error(client, sent.fault);
             return;
         }
-        client->replies_owed += (int64_t)sb_calls_sent(&client->calls, (size_t)size);
+        client->replies_owed += (int64_t)sb_calls_sent(&client->calls, sent.size);
     }
 }
 

@@ -42,8 +42,6 @@ struct sb_client {
     bool destroying;
 };
 
-int64_t sb_client_now_ms(void);
-
 /// Closes the socket, if there is one.
 void sb_client_close_socket(sb_client *client);
 

@@ -332,3 +332,7 @@ sb_status sb_world_bake(const sb_world *world, const sb_mesh *mesh, void **bytes
     patch(&out, SB_AT_CHECKSUM, sb_crc32(out.bytes + SB_AT_SIZE, *size - SB_AT_SIZE), 4);
     return SB_OK;
 }
+
+void sb_free(void *bytes) {
+    free(bytes);
+}

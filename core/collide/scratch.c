@@ -3,6 +3,9 @@
 #include <stdlib.h>
 
 #include "core/collide/search.h"
+#include "core/world/pages.h"
+
+_Static_assert(_Alignof(sb_packet_buffer) <= SB_CACHE_LINE_BYTES, "the buffers begin at a line");
 
 sb_scratch *sb_scratch_create(void) {
     sb_scratch *scratch = calloc(1, sizeof *scratch);
@@ -10,8 +13,7 @@ sb_scratch *sb_scratch_create(void) {
         return NULL;
     }
     scratch->work_limit = UINT64_MAX;
-    scratch->buffers =
-        aligned_alloc(_Alignof(sb_packet_buffer), (1 + SB_PREPASS_ROWS) * sizeof(sb_packet_buffer));
+    scratch->buffers = sb_allocate_lines((1 + SB_PREPASS_ROWS) * sizeof(sb_packet_buffer));
     scratch->push_memory = malloc(SB_PUSH_MEMORY_BYTES);
     if (!scratch->buffers || !scratch->push_memory) {
         sb_scratch_destroy(scratch);
@@ -22,7 +24,7 @@ sb_scratch *sb_scratch_create(void) {
 
 void sb_scratch_destroy(sb_scratch *scratch) {
     if (scratch) {
-        free(scratch->buffers);
+        sb_free_lines(scratch->buffers);
         free(scratch->push_memory);
         free(scratch->kernel_memory);
         free(scratch->colliding_memory);

@@ -172,9 +172,10 @@ sb_surface sb_world_surface(const sb_world *world, uint32_t triangle);
 // Baked worlds
 
 /// Writes a world, with the mesh that it was made from, as the bytes of a .sbw file. The caller
-/// frees them with `free`.
+/// frees them with `sb_free`, which is the core's own `free`: a DLL may have a heap of its own.
 sb_status sb_world_bake(const sb_world *world, const sb_mesh *mesh, void **bytes, size_t *size,
                         sb_error *error);
+void sb_free(void *bytes);
 
 /// Makes the same world again from such bytes, which it neither trusts nor keeps. `kernel` and
 /// `error` may be NULL.

@@ -40,6 +40,11 @@ static double rounding_error(double offset) {
     return fabs((double)(float)offset - offset);
 }
 
+/// C's `round`. That of mingw-w64 takes the last number below a half to 1.
+static double nearest(double x) {
+    return trunc(x + copysign(0x1.fffffffffffffp-2, x));
+}
+
 /// The level's middle keeps the offsets small. Zero is better where the vertices began as float32,
 /// which it keeps exact, or where the detail lies near zero and only a backdrop far off.
 static double choose_origin(const sb_mesh *mesh, const sb_world_info *info, int axis) {
@@ -70,7 +75,7 @@ static sb_vec3 origin_among_parts(const sb_mesh *mesh, double units_per_metre) {
     }
     const double step = ORIGIN_STEP_METRES * units_per_metre;
     const sb_vec3 steps = sb_scale(sb_bounds_box(places).centre, 1 / step);
-    return sb_add(sb_scale(sb_vec(round(steps.x), round(steps.y), round(steps.z)), step),
+    return sb_add(sb_scale(sb_vec(nearest(steps.x), nearest(steps.y), nearest(steps.z)), step),
                   sb_splat(0));
 }
 

@@ -117,7 +117,7 @@ static bool follow(sb_bvh *tree, const sb_bvh_plan *plan, const sb_point *points
         sb_allocate_lines(node_lines * SB_CACHE_LINE_BYTES + leaf_count * sizeof(sb_leaf));
     listed_triangle *list = memory ? list_triangles(plan, indices) : NULL;
     if (!list) {
-        free(memory);
+        sb_free_lines(memory);
         return false;
     }
     if (may_discard) {
@@ -176,7 +176,7 @@ bool sb_bvh_build_over(sb_bvh *tree, size_t count,
 }
 
 void sb_bvh_free(sb_bvh *tree) {
-    free(tree->nodes);
+    sb_free_lines(tree->nodes);
     *tree = (sb_bvh){0};
 }
 

@@ -5,11 +5,26 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+#ifdef _WIN32
+#include <malloc.h>
+#endif
 
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 // A multiple of the ordinary page on every processor.
 #define PAGE_BYTES ((size_t)64 << 10)
+
+#ifdef _WIN32
+
+void *sb_allocate_lines(size_t bytes) {
+    return _aligned_malloc(bytes + 1, SB_CACHE_LINE_BYTES);
+}
+
+void sb_free_lines(void *memory) {
+    _aligned_free(memory);
+}
+
+#else
 
 void *sb_allocate_lines(size_t bytes) {
 #ifdef MADV_HUGEPAGE
@@ -26,6 +41,12 @@ void *sb_allocate_lines(size_t bytes) {
     return aligned_alloc(SB_CACHE_LINE_BYTES,
                          (bytes / SB_CACHE_LINE_BYTES + 1) * SB_CACHE_LINE_BYTES);
 }
+
+void sb_free_lines(void *memory) {
+    free(memory);
+}
+
+#endif
 
 void sb_discard(const void *bytes, size_t size) {
     const size_t skipped = (PAGE_BYTES - (uintptr_t)bytes % PAGE_BYTES) % PAGE_BYTES;

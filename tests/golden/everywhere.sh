@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the golden crowd with other compilers and for other processors, and compares each hash
-# with the recorded one.
+# Builds the golden crowd with other compilers and C libraries and for other processors, and
+# compares each hash with the recorded one.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 hashes=tests/golden/versions.txt
@@ -31,6 +31,7 @@ check gcc-O0 env -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS_RELEASE=-O0
 check gcc-O3 env -DCMAKE_C_COMPILER=gcc
 check clang-O0 env -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS_RELEASE=-O0
 check clang-O3 env -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-march=native
+check musl env -DCMAKE_C_COMPILER=musl-gcc
 check aarch64 qemu-aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_EXE_LINKER_FLAGS=-static
 check wasm32 "node --no-warnings --experimental-wasi-unstable-preview1 tests/golden/wasi.mjs" \
