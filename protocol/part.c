@@ -4,7 +4,7 @@
 #include "protocol/row.h"
 
 // Columns are given room for this many rows at a time, as if their lists were full.
-#define ROWS_PER_RESERVATION (8 * SB_GROUP_ROWS)
+#define ROWS_PER_RESERVATION (2 * SB_GROUP_ROWS)
 
 void sb_part_start(sb_part *part, sb_span rows) {
     part->next = NULL;
@@ -72,7 +72,8 @@ static sb_stop run_maps(sb_part *part, const sb_section *section, sb_workspace *
     sb_row_group group;
     sb_map_row read[SB_GROUP_ROWS];
     sb_fault fault;
-    read_maps(section, next_rows(part, section, SB_GROUP_ROWS), workspace, &group, read, &fault);
+    read_maps(section, next_rows(part, section, sb_group_rows(batch)), workspace, &group, read,
+              &fault);
     if (group.count == 0) {
         scratch->work += read->lookup.work;
         if (read->lookup.is_abandoned) {

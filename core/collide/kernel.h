@@ -52,6 +52,13 @@ struct sb_kernel {
     /// The motion is not zero. A ray that starts on a triangle hits it at fraction 0.
     bool (*raycast)(const sb_search *search, const sb_vec3 *start, const sb_vec3 *motion,
                     sb_kernel_hit *hit);
+
+    /// Optional. Answers up to SB_PREPASS_RAYS prepasses, but for those that cost too much.
+    void (*ray_prepass)(const sb_world *world, sb_ray_prepass *prepasses, size_t count);
+
+    /// Goes on among the parts and poses from an answered prepass, whose `hit` it is given.
+    bool (*raycast_parts)(const sb_search *search, const sb_vec3 *start, const sb_vec3 *motion,
+                          bool hits_mesh, sb_kernel_hit *hit);
 };
 
 #define SB_ALL_ROUND_SHAPES                                                                        \

@@ -105,4 +105,23 @@ typedef struct sb_prepass {
     sb_kernel_hit face; ///< Its fraction is of the `gap`.
 } sb_prepass;
 
+/// The most rays that take their prepass together.
+#define SB_PREPASS_RAYS 64
+
+/// A ray's prepass is its walk of the mesh's BVH. Parts, poses and bodies are left to its row.
+typedef struct sb_ray_prepass {
+    // What is asked.
+    sb_vec3 start, motion;   ///< With no motion it hits nothing.
+    const sb_filter *filter; ///< NULL if every triangle counts.
+    const sb_poses *poses;
+    bool any_hit; ///< As in a search. It is the same for all that go together.
+
+    // What is found.
+    bool is_answered; ///< Unless it is, the row walks the BVH itself.
+    bool is_complete; ///< It is answered, and there is nothing to meet but the mesh.
+    uint32_t work;
+    uint32_t triangle; ///< SB_NO_TRIANGLE on a miss.
+    sb_kernel_hit hit;
+} sb_ray_prepass;
+
 #endif

@@ -387,6 +387,11 @@ sb_status sb_world_sweep(const sb_world *world, const sb_sweep *row, sb_scratch 
 sb_status sb_world_raycast(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
                            sb_hit *result);
 
+/// Gives each row the result of sb_world_raycast, and is faster. A row that fails does not stop
+/// the others. Returns the status of the last failure, if any.
+sb_status sb_world_raycast_batch(const sb_world *world, const sb_ray *rows, size_t count,
+                                 sb_scratch *scratch, sb_hit *results);
+
 /// Tells whether a body overlaps the world. Touching does not count.
 sb_status sb_world_overlap(const sb_world *world, const sb_overlap *row, sb_scratch *scratch,
                            bool *result);
@@ -395,9 +400,19 @@ sb_status sb_world_overlap(const sb_world *world, const sb_overlap *row, sb_scra
 sb_status sb_world_sight(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
                          bool *result);
 
+/// Gives each row the result of sb_world_sight, and is faster. A row that fails does not stop
+/// the others. Returns the status of the last failure, if any.
+sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t count,
+                               sb_scratch *scratch, bool *results);
+
 /// Finds the first surface below a point, or within a skin above it.
 sb_status sb_world_ground(const sb_world *world, const sb_ground *row, sb_scratch *scratch,
                           sb_hit *result);
+
+/// Gives each row the result of sb_world_ground, and is faster. A row that fails does not stop
+/// the others. Returns the status of the last failure, if any.
+sb_status sb_world_ground_batch(const sb_world *world, const sb_ground *rows, size_t count,
+                                sb_scratch *scratch, sb_hit *results);
 
 /// Finds the nearest free place for a body, as a move from there would. `hit` tells whether
 /// there is one, and `started_inside` whether the body was pushed.

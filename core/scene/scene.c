@@ -111,14 +111,44 @@ bool sb_scene_raycast(const sb_scene *scene, sb_vec3 start, sb_vec3 motion, sb_k
     return scene->search.world->kernel->raycast(&scene->search, &start, &motion, hit);
 }
 
-bool sb_scene_raycast_all(const sb_scene *scene, sb_vec3 start, sb_vec3 motion,
-                          sb_kernel_hit *hit) {
-    const bool hits_level = sb_scene_raycast(scene, start, motion, hit);
+void sb_scene_ray_prepass(const sb_world *world, sb_ray_prepass *prepasses, size_t count) {
+    if (count == 0 || !world->kernel->ray_prepass || world->mesh_triangles == 0) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const sb_filter *filter = prepasses[i].filter;
+        prepasses[i].poses = sb_filter_poses(filter);
+        prepasses[i].filter = prepasses[i].poses ? filter : sb_filter_for(world, filter);
+        prepasses[i].is_complete = !filter->dynamics && world->parts.count == 0;
+    }
+    world->kernel->ray_prepass(world, prepasses, count);
+}
+
+static bool ray_hits_level(const sb_search *search, const sb_ray_prepass *prepass,
+                           sb_kernel_hit *hit) {
+    const sb_kernel *kernel = search->world->kernel;
+    if (!prepass->is_answered) {
+        return kernel->raycast(search, &prepass->start, &prepass->motion, hit);
+    }
+    const bool hits_mesh = prepass->triangle != SB_NO_TRIANGLE;
+    *hit = prepass->hit;
+    return sb_has_parts(search->world, search->poses)
+               ? kernel->raycast_parts(search, &prepass->start, &prepass->motion, hits_mesh, hit)
+               : hits_mesh;
+}
+
+bool sb_scene_finish_ray(sb_scene *scene, const sb_ray_prepass *prepass, sb_kernel_hit *hit) {
+    if (sb_is_zero(prepass->motion)) {
+        return false;
+    }
+    scene->search.any_hit = prepass->any_hit;
+    scene->search.scratch->work += prepass->work;
+    const bool hits_level = ray_hits_level(&scene->search, prepass, hit);
     if (!sb_scene_has_bodies(scene) || (hits_level && scene->search.any_hit)) {
         return hits_level;
     }
     hit->fraction = hits_level ? hit->fraction : 1;
-    return sb_bodies_raycast(scene, start, motion, hit) || hits_level;
+    return sb_bodies_raycast(scene, prepass->start, prepass->motion, hit) || hits_level;
 }
 
 void sb_scene_prepass(const sb_world *world, sb_prepass *prepasses, size_t count, bool is_batch,

@@ -130,8 +130,8 @@ bool sb_scene_overlaps(const sb_scene *scene, sb_collider collider);
 /// `start` is in local coordinates, and the motion is not zero. It passes through bodies.
 bool sb_scene_raycast(const sb_scene *scene, sb_vec3 start, sb_vec3 motion, sb_kernel_hit *hit);
 
-/// As sb_scene_raycast, but the ray meets bodies too.
-bool sb_scene_raycast_all(const sb_scene *scene, sb_vec3 start, sb_vec3 motion, sb_kernel_hit *hit);
+/// Casts the ray that a prepass asks for, answered or not. It meets bodies too.
+bool sb_scene_finish_ray(sb_scene *scene, const sb_ray_prepass *prepass, sb_kernel_hit *hit);
 
 // Going faster. None of these changes an answer.
 
@@ -139,6 +139,9 @@ bool sb_scene_raycast_all(const sb_scene *scene, sb_vec3 start, sb_vec3 motion, 
 /// hold until the scratch's next batch, and those for a lone row until that row gathers again.
 void sb_scene_prepass(const sb_world *world, sb_prepass *prepasses, size_t count, bool is_batch,
                       sb_scratch *scratch);
+
+/// Answers what it can of up to SB_PREPASS_RAYS prepasses, whose `filter` is their row's.
+void sb_scene_ray_prepass(const sb_world *world, sb_ray_prepass *prepasses, size_t count);
 
 /// The hit of the sweep along its `run` that a prepass has made for this collider.
 sb_sweep_hit sb_scene_prepass_hit(const sb_scene *scene, sb_collider collider,

@@ -83,10 +83,16 @@ void sb_batch_want(sb_batch *batch, sb_form form, sb_set listed, bool defaults, 
     }
 }
 
-sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row, sb_scratch *scratch,
+sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row,
+                              const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result) {
     const sb_world *world = batch->world;
-    sb_outcome outcome = batch->method->run(world, row, scratch, result);
+    sb_ray_prepass unanswered;
+    if (!prepass && batch->method->ask_ray) {
+        batch->method->ask_ray(world, row, &unanswered);
+        prepass = &unanswered;
+    }
+    sb_outcome outcome = batch->method->run(world, row, prepass, scratch, result);
     if (outcome == SB_ROW_DONE && batch->wants_obstacle) {
         outcome = sb_run_obstacle(world, &row->overlap, result->hit.hit, scratch, &result->hit);
     }

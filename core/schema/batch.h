@@ -53,8 +53,10 @@ static inline sb_set sb_batch_outputs(const sb_batch *batch, sb_set given) {
     return outputs;
 }
 
-/// Runs a ray or an overlap, and then finds the obstacle or the triggers that are wanted.
-sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row, sb_scratch *scratch,
+/// Runs a row that is no move, and then finds the obstacle or the triggers that are wanted. A ray's
+/// `prepass` is NULL if it has not been asked for.
+sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row,
+                              const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result);
 
 /// Gives the result of the checked row with this index. A move's `prepass` is answered, or NULL.
@@ -69,9 +71,7 @@ static inline sb_outcome sb_batch_run(const sb_batch *batch, size_t index, const
     if (sb_batch_has_moves(batch)) {
         return sb_run_move_row(batch->world, row, prepass, scratch, result);
     }
-    return batch->wants_triggers || batch->wants_obstacle
-               ? sb_batch_run_query(batch, row, scratch, result)
-               : batch->method->run(batch->world, row, scratch, result);
+    return sb_batch_run_query(batch, row, NULL, scratch, result);
 }
 
 /// Takes a copy of `shared` in which a row has set its `own` fields, and drops from it the shared

@@ -10,6 +10,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are copied as
 _Static_assert(offsetof(sb_contact, distance) == offsetof(sb_contact, normal) + sizeof(sb_vec3),
                "a plane is copied in one piece");
 
+// A result is large, so no more than this many wait on the stack to be stored.
+#define RESULTS_A_STORE 16
+
 size_t sb_field_bytes(const sb_field_spec *field) {
     static const size_t bytes[] = {
         [SB_FIELD_NUMBER] = sizeof(double),
@@ -141,7 +144,7 @@ static uint32_t load_list(const sb_batch *batch, const sb_columns *columns, size
 static sb_set load_group(const sb_batch *batch, const sb_columns *columns, sb_span span,
                          sb_row_group *group, sb_scratch *scratch) {
     const sb_field_spec *fields = batch->method->fields->list;
-    size_t most = columns->lists ? 1 : SB_GROUP_ROWS;
+    size_t most = columns->lists ? 1 : sb_group_rows(batch);
     group->first = span.next;
     group->count = span.end - span.next < most ? span.end - span.next : most;
     sb_set unchecked = columns->lists;
@@ -283,20 +286,26 @@ static void store_invalid(const sb_batch *batch, const sb_row *row, sb_sink *sin
 // Runs a group until the work is used up, and stores the results.
 static sb_stop run_group(const sb_batch *batch, sb_row_group *group, sb_span *span, sb_sink *sink,
                          uint64_t until, sb_scratch *scratch) {
-    sb_result results[SB_GROUP_ROWS];
+    sb_result results[RESULTS_A_STORE];
     sb_outcome outcome = SB_ROW_DONE;
     size_t done = 0;
+    size_t held = 0;
     sb_row_group_prepare(group, batch, scratch);
     do {
-        outcome = sb_row_group_run(group, done, batch, scratch, &results[done]);
+        if (held == RESULTS_A_STORE) {
+            store_results(batch, results, held, sink);
+            held = 0;
+        }
+        outcome = sb_row_group_run(group, done, batch, scratch, &results[held]);
+        held += outcome == SB_ROW_DONE;
     } while (outcome == SB_ROW_DONE && ++done < group->count && scratch->work < until);
-    store_results(batch, results, done, sink);
+    store_results(batch, results, held, sink);
     span->next += done;
     return outcome == SB_ROW_DONE ? SB_STOP_AS_ASKED : sb_stop_for(outcome);
 }
 
 static void start_group(sb_row_group *group, const sb_batch *batch, sb_span span) {
-    for (size_t i = 0; i < SB_GROUP_ROWS && i < span.end - span.next; i++) {
+    for (size_t i = 0; i < sb_group_rows(batch) && i < span.end - span.next; i++) {
         group->rows[i] = batch->shared;
     }
 }

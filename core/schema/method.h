@@ -69,10 +69,13 @@ typedef struct sb_method {
     const sb_fields *fields;
     const sb_output *outputs;
     size_t output_count;
-    sb_outcome (*run)(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                      sb_result *result);
+    /// Only a method that has `ask_ray` reads the prepass.
+    sb_outcome (*run)(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                      sb_scratch *scratch, sb_result *result);
     /// Optional. Tells a row which outputs are wanted, so that it can skip the others.
     void (*want)(sb_row *row, sb_set outputs);
+    /// For a method whose row is one ray.
+    void (*ask_ray)(const sb_world *world, const sb_row *row, sb_ray_prepass *prepass);
 } sb_method;
 
 /// The `run` of `move`, for a row whose prepass has been answered.

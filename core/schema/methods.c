@@ -26,8 +26,9 @@ sb_outcome sb_run_move_row(const sb_world *world, const sb_row *row, const sb_pr
     return outcome;
 }
 
-static sb_outcome run_move(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                           sb_result *result) {
+static sb_outcome run_move(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                           sb_scratch *scratch, sb_result *result) {
+    (void)prepass;
     return sb_run_move_row(world, row, NULL, scratch, result);
 }
 

@@ -65,6 +65,14 @@ def entry_point(method: Method) -> str:
     )
 
 
+def batch_entry_point(method: Method) -> str:
+    return (
+        f"sb_status sb_world_{method.name}_batch(const sb_world *world, "
+        f"const sb_{method.row.name} *rows, size_t count, sb_scratch *scratch, "
+        f"{method.result.c} *results)"
+    )
+
+
 def public_header() -> Iterator[str]:
     yield from (define(limit) for limit in LIMITS if limit.public)
     for enum in ENUMS:
@@ -79,6 +87,12 @@ def public_header() -> Iterator[str]:
         )
     for method in METHODS:
         yield f"{comment('///', f'{method.doc} {method.c_doc}')}{entry_point(method)};"
+        if method.is_ray:
+            doc = (
+                f"Gives each row the result of sb_world_{method.name}, and is faster. A row that "
+                "fails does not stop the others. Returns the status of the last failure, if any."
+            )
+            yield f"{comment('///', doc)}{batch_entry_point(method)};"
 
 
 def private_header() -> Iterator[str]:
@@ -176,12 +190,47 @@ def field_tables() -> Iterator[str]:
                 {extras}return row; }}"""
     for method in (method for method in METHODS if not method.by_hand):
         echo = ".position = row->position" if any(o.echoes for o in method.outputs) else "0"
+        ask = f"sb_ray_prepass prepass; sb_ask_{method.name}(world, row, &prepass);"
         yield f"""{entry_point(method)} {{
             if (!passes(&sb_{method.row.name}_fields, 0, row, world, scratch)) {{
                 *result = ({method.result.c}){{{echo}}};
                 return SB_BAD_REQUEST;
+            }}{ask if method.is_ray else ""}
+            return status_of({run(method, "row", "&prepass", "result")}, scratch); }}"""
+        if method.is_ray:
+            yield ray_batch(method)
+
+
+def ray_batch(method: Method) -> str:
+    """A wrong row ends its group. The entry point for a lone row then refuses it."""
+    finish = run(method, "&rows[i]", "&prepasses[k]", "&results[i]")
+    return f"""{batch_entry_point(method)} {{
+        sb_status status = SB_OK;
+        sb_ray_prepass prepasses[SB_PREPASS_RAYS];
+        for (size_t i = 0; i < count;) {{
+            size_t sound = 0;
+            for (; sound < SB_PREPASS_RAYS && i + sound < count &&
+                   passes(&sb_{method.row.name}_fields, 0, &rows[i + sound], world, scratch);
+                 sound++) {{
+                sb_ask_{method.name}(world, &rows[i + sound], &prepasses[sound]);
             }}
-            return status_of(sb_run_{method.name}(world, row, scratch, result), scratch); }}"""
+            if (sound == 0) {{
+                status = sb_world_{method.name}(world, &rows[i], scratch, &results[i]);
+                i++;
+            }}
+            sb_scene_ray_prepass(world, prepasses, sound);
+            for (size_t k = 0; k < sound; k++, i++) {{
+                const sb_outcome outcome = {finish};
+                status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+            }}
+        }}
+        return status; }}"""
+
+
+def run(method: Method, row: str, prepass: str, result: str) -> str:
+    if method.is_ray:
+        return f"sb_finish_{method.name}(world, {row}, {prepass}, scratch, {result})"
+    return f"sb_run_{method.name}(world, {row}, scratch, {result})"
 
 
 def output_spec(method: Method, output: Output) -> str:
@@ -206,12 +255,18 @@ def output_spec(method: Method, output: Output) -> str:
 def runner(method: Method) -> str:
     flags = [output.flag for output in method.outputs if output.kind is FACT]
     facts = " | ".join(f"(result->hit.{flag} ? SB_{flag.upper()} : 0U)" for flag in flags)
+    call = run(method, f"&row->{method.row.name}", "prepass", f"&result->{method.result.place}")
     return f"""static sb_outcome run_{method.name}(const sb_world *world, const sb_row *row,
-            sb_scratch *scratch, sb_result *result) {{
-        sb_outcome outcome = sb_run_{method.name}(world, &row->{method.row.name}, scratch,
-            &result->{method.result.place});
+            const sb_ray_prepass *prepass, sb_scratch *scratch, sb_result *result) {{
+        {"" if method.is_ray else "(void)prepass;"} sb_outcome outcome = {call};
         if (outcome == SB_ROW_DONE) {{ result->facts = {facts}; }}
         return outcome; }}"""
+
+
+def asker(method: Method) -> str:
+    return f"""static void ask_{method.name}(const sb_world *world, const sb_row *row,
+            sb_ray_prepass *prepass) {{
+        sb_ask_{method.name}(world, &row->{method.row.name}, prepass); }}"""
 
 
 def want(method: Method, switches: list[str]) -> str:
@@ -250,11 +305,14 @@ def method_tables() -> Iterator[str]:
             yield array(f"static const sb_output {name}_outputs", specs)
         if not method.by_hand:
             yield runner(method)
+        if method.is_ray:
+            yield asker(method)
         if switches:
             yield want(method, switches)
         entries.append(
             f'{{"{name}", &sb_{method.row.name}_fields, {owner}_outputs, {len(specs)}, run_{name}, '
-            f"{f'want_of_{name}' if switches else 'NULL'}}}"
+            f"{f'want_of_{name}' if switches else 'NULL'}, "
+            f"{f'ask_{name}' if method.is_ray else 'NULL'}}}"
         )
     yield array("static const sb_method methods", entries)
 

@@ -303,6 +303,8 @@ class Method:
     c_doc: str = ""
     #: Its runner, its entry point and its call in the C client are written by hand.
     by_hand: bool = False
+    #: A row is one ray, so the rows of a batch can walk the world side by side.
+    is_ray: bool = False
 
     @property
     def outputs(self) -> list[Output]:

@@ -598,6 +598,7 @@ METHODS = [
         RAY,
         HIT_RESULT,
         [FLAGS, HIT, *CAST, *names(ASKED, "hit"), *MET, TRIGGERS],
+        is_ray=True,
     ),
     Method(
         "overlap",
@@ -620,6 +621,7 @@ METHODS = [
         RAY,
         YES_OR_NO,
         [FLAGS, replace(HIT, key="visible", forms=BOTH, doc="Nothing is in the way.")],
+        is_ray=True,
     ),
     Method(
         "ground",
@@ -627,6 +629,7 @@ METHODS = [
         GROUND,
         HIT_RESULT,
         [FLAGS, HIT, fact("walkable", HIT_FLAGS), *CAST, *names(ROWS, "hit"), *MET],
+        is_ray=True,
     ),
     Method(
         "place",

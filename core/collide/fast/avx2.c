@@ -10,6 +10,11 @@
 #define choose_doubles(mask, yes, no) _mm256_blendv_pd(no, yes, (__m256d)(mask))
 #define float_bits(mask) (unsigned)_mm256_movemask_ps((__m256)(mask))
 #define double_bits(mask) (unsigned)_mm256_movemask_pd((__m256d)(mask))
+#define min_four_words(a, b) (four_words) _mm_min_epi32((__m128i)(a), (__m128i)(b))
+#define max_four_words(a, b) (four_words) _mm_max_epi32((__m128i)(a), (__m128i)(b))
+#define pick_four_words(values, keys)                                                              \
+    (four_words) _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(                               \
+        (__m256i)load_floats(values), _mm256_castsi128_si256((__m128i)(keys))))
 #define append_lanes permute_lanes
 
 // For each set of lanes, their numbers in order, four bits to each.

@@ -20,6 +20,12 @@ typedef double doubles __attribute__((vector_size(8 * DOUBLE_LANES)));
 typedef int32_t float_mask __attribute__((vector_size(4 * FLOAT_LANES)));
 typedef int64_t double_mask __attribute__((vector_size(8 * DOUBLE_LANES)));
 
+typedef float_mask words;
+
+/// Four lanes, at every width.
+typedef float four_floats __attribute__((vector_size(16)));
+typedef int32_t four_words __attribute__((vector_size(16)));
+
 /// For the small functions that must melt into their callers for the lanes to stay in registers.
 #define SB_INLINE static inline __attribute__((always_inline))
 
@@ -28,6 +34,18 @@ typedef float floats_in_memory __attribute__((vector_size(4 * FLOAT_LANES), alig
 
 SB_INLINE floats load_floats(const void *from) {
     return *(const floats_in_memory *)from;
+}
+
+SB_INLINE void store_floats(void *to, floats values) {
+    *(floats_in_memory *)to = values;
+}
+
+SB_INLINE words load_words(const uint32_t *from) {
+    return (words)load_floats(from);
+}
+
+SB_INLINE void store_words(uint32_t *to, words values) {
+    store_floats(to, (floats)values);
 }
 
 SB_INLINE floats all_floats(float value) {
@@ -51,17 +69,22 @@ SB_INLINE doubles with_sign_of(doubles size, doubles sign) {
     return (doubles)((double_mask)size | ((double_mask)sign & INT64_MIN));
 }
 
+SB_INLINE floats floats_with_sign_of(floats size, floats sign) {
+    return (floats)((words)size | ((words)sign & INT32_MIN));
+}
+
 #ifndef choose_doubles
 SB_INLINE doubles choose_doubles(double_mask mask, doubles yes, doubles no) {
     return (doubles)((mask & (double_mask)yes) | (~mask & (double_mask)no));
 }
 #endif
 
-// Minimum and maximum are compare-and-select, as on x86: the second value wins a tie.
-#ifndef min_floats
 SB_INLINE floats choose_floats(float_mask mask, floats yes, floats no) {
     return (floats)((mask & (float_mask)yes) | (~mask & (float_mask)no));
 }
+
+// Minimum and maximum are compare-and-select, as on x86: the second value wins a tie.
+#ifndef min_floats
 #define min_floats(a, b) choose_floats((a) < (b), a, b)
 #define max_floats(a, b) choose_floats((a) > (b), a, b)
 #define min_doubles(a, b) choose_doubles((a) < (b), a, b)

@@ -20,13 +20,16 @@ typedef struct tree_walk {
     const query_space *space;
     const sb_bvh *tree;
     leaf_taker *take;
-    const sheared_ray *ray; ///< Set for a ray among triangles.
+    rough_rays *ray; ///< Set for a ray among triangles.
 } tree_walk;
 
 SB_INLINE float take_leaf_on_path(void *context, uint32_t child, const path *way, float limit) {
     const tree_walk *walk = context;
     float entries[SB_BVH_WIDTH];
-    const unsigned bits = walk->ray ? cull_leaf(leaf_of(walk->tree, child), walk->ray, limit)
+    if (walk->ray) {
+        shorten_ray(walk->ray, 0, limit);
+    }
+    const unsigned bits = walk->ray ? cull_leaf(leaf_of(walk->tree, child), walk->ray, 0)
                                     : lanes_on_path(walk->tree, child, way, limit, entries);
     if (bits & used_lanes(child)) {
         walk->take(walk->space, child, bits & used_lanes(child), entries);
@@ -52,10 +55,9 @@ static void walk_tree(const query_space *space, const sb_bvh *tree, leaf_taker *
         walk_region(query->search, tree, &region, take_leaf_in_region, &walk);
         return;
     }
-    sheared_ray ray;
+    rough_rays ray;
     if (query->is_ray && has_triangles) {
-        ray = sheared_ray_of(space->box.centre, space->motion);
-        ray.start_size += (float)(4 * sb_sum(space->box.half)) / SHEAR_ERROR;
+        set_rough_ray(&ray, space->box.centre, space->motion, (float)(4 * sb_sum(space->box.half)));
         walk.ray = &ray;
     }
     walk_path(query->search, tree, &space->box, space->motion, limit_in(space), take_leaf_on_path,

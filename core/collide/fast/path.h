@@ -4,6 +4,9 @@
 
 #include "core/collide/fast/walk.h"
 
+// This is added to the size of a motion, so that nothing is divided by zero.
+#define SLOWEST_MOTION 1e-20F
+
 /// A moving box, ready for slab tests: its high side meets a slab's low one, and its low the high.
 typedef struct path {
     floats low[3], high[3], per_length[3];
@@ -22,15 +25,13 @@ SB_INLINE rough_vec rough_size(rough_vec v) {
 }
 
 SB_INLINE path path_of(const sb_box *box, sb_vec3 motion) {
-    // This is added to the size of the motion, so that nothing is divided by zero.
-    const float slowest = 1e-20F;
     const rough_vec centre = rough_vec_of(box->centre);
     const rough_vec rate = rough_vec_of(motion);
-    const rough_vec speed = rough_size(rate) + slowest;
+    const rough_vec speed = rough_size(rate) + SLOWEST_MOTION;
     const rough_vec per_length =
         1 / (rough_vec)((rough_vec_bits)speed | ((rough_vec_bits)rate & INT32_MIN));
     rough_vec half = rough_vec_of(box->half);
-    half += (rough_size(centre) + half + speed) * (float)(2 * FLOAT_PADDING) + 2 * slowest;
+    half += (rough_size(centre) + half + speed) * (float)(2 * FLOAT_PADDING) + 2 * SLOWEST_MOTION;
     path made;
     for (int axis = 0; axis < 3; axis++) {
         made.low[axis] = all_floats((centre - half)[axis]);

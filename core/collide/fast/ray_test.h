@@ -9,8 +9,6 @@
 
 #include "core/collide/fast/walk.h"
 
-#include <float.h>
-
 // Float32 puts a sheared corner out by less than this share of its coordinates and the start's.
 #define SHEAR_ERROR 0x1p-21F
 
@@ -19,7 +17,6 @@ typedef struct sheared_ray {
     double start[3];
     double slopes[2];
     double length; ///< Along that last axis.
-    float rough_start[3], rough_slopes[2], rough_length, start_size;
 } sheared_ray;
 
 SB_INLINE sheared_ray sheared_ray_of(sb_vec3 start, sb_vec3 motion) {
@@ -31,77 +28,128 @@ SB_INLINE sheared_ray sheared_ray_of(sb_vec3 start, sb_vec3 motion) {
     const int along = (size.x < sb_largest(size)) << (size.y < size.z);
     sheared_ray ray;
     ray.length = rates[along];
-    ray.rough_length = (float)ray.length;
-    ray.start_size = (float)sb_sum(sb_abs(start));
     for (int i = 0; i < 3; i++) {
         ray.axes[i] = (size_t)AXES[along + i];
         ray.start[i] = starts[ray.axes[i]];
-        ray.rough_start[i] = (float)ray.start[i];
     }
     for (int i = 0; i < 2; i++) {
         ray.slopes[i] = rates[ray.axes[i]] / ray.length;
-        ray.rough_slopes[i] = (float)ray.slopes[i];
     }
     return ray;
 }
 
-/// Triangles as a ray sees them, in float32.
-typedef struct lane_view {
-    floats weights[3]; ///< Of the corners, where the ray's line meets the triangle's plane.
-    floats depths[3];  ///< Of the corners, along the ray's last axis.
-    floats deepest;
-    floats error, doubt; ///< The most that a depth and a weight can be out.
-} lane_view;
+/// One coordinate of all the boxes of a node, or of one corner of all the triangles of a leaf.
+enum { ROW_BYTES = SB_BVH_WIDTH * sizeof(float) };
 
-SB_INLINE lane_view view_of(const sb_leaf *leaf, int first, const sheared_ray *ray) {
-    lane_view view = {.deepest = all_floats(0)};
-    floats x[3];
-    floats y[3];
-    floats across = all_floats(0);
-    for (int i = 0; i < 3; i++) {
-        floats z = load_floats(&leaf->corners[i][ray->axes[2]][first]) - ray->rough_start[2];
-        x[i] = load_floats(&leaf->corners[i][ray->axes[0]][first]) - ray->rough_start[0] -
-               ray->rough_slopes[0] * z;
-        y[i] = load_floats(&leaf->corners[i][ray->axes[1]][first]) - ray->rough_start[1] -
-               ray->rough_slopes[1] * z;
-        across = greater_floats(across, abs_floats(x[i]) + abs_floats(y[i]));
-        view.deepest = greater_floats(view.deepest, abs_floats(z));
-        view.depths[i] = z;
+SB_INLINE floats load_row(const void *rows, uint32_t offset) {
+    return load_floats((const char *)rows + offset);
+}
+
+enum { RAYS = SB_PREPASS_RAYS };
+
+/// Sheared rays in float32. Across a ray, a point lies at `depth * slope + shift - coordinate`.
+typedef struct rough_rays {
+    uint32_t rows[3][RAYS]; ///< The offsets of its axes among a corner's rows.
+    float slopes[2][RAYS], shifts[2][RAYS];
+    float size[RAYS];                ///< What the start adds to the size on which errors depend.
+    float start[RAYS], length[RAYS]; ///< Along its last axis. The start is padded forwards.
+    float reach[2][RAYS];            ///< The least and the greatest depth at which it can hit.
+} rough_rays;
+
+SB_INLINE void swap_where(float_mask mask, floats *a, floats *b) {
+    const words change = ((words)*a ^ (words)*b) & mask;
+    *a = (floats)((words)*a ^ change);
+    *b = (floats)((words)*b ^ change);
+}
+
+/// Sets as many rays as there are lanes, from `first` on. They may be out of place by `doubt`.
+SB_INLINE void set_rough_rays(rough_rays *rays, size_t first, const floats starts[3],
+                              const floats rates[3], float doubt) {
+    floats start[3] = {starts[0], starts[1], starts[2]};
+    floats rate[3] = {rates[0], rates[1], rates[2]};
+    floats rows[3];
+    floats size = all_floats(doubt / SHEAR_ERROR);
+    for (int axis = 0; axis < 3; axis++) {
+        rows[axis] = (floats)((words){0} + axis * ROW_BYTES);
+        size += abs_floats(start[axis]);
     }
-    for (int i = 0; i < 3; i++) {
-        view.weights[i] = x[(i + 2) % 3] * y[(i + 1) % 3] - y[(i + 2) % 3] * x[(i + 1) % 3];
+    for (int i = 0; i < 2; i++) {
+        const float_mask is_longer = abs_floats(rate[i]) > abs_floats(rate[2]);
+        swap_where(is_longer, &rate[i], &rate[2]);
+        swap_where(is_longer, &start[i], &start[2]);
+        swap_where(is_longer, &rows[i], &rows[2]);
     }
-    view.error = (across + view.deepest + ray->start_size) * SHEAR_ERROR;
-    view.doubt = 4 * view.error * (across + view.error);
-    return view;
+    for (int i = 0; i < 2; i++) {
+        const floats slope = rate[i] / choose_floats(rate[2] == 0, all_floats(1), rate[2]);
+        store_floats(&rays->rows[i][first], rows[i]);
+        store_floats(&rays->slopes[i][first], slope);
+        store_floats(&rays->shifts[i][first], start[i] - slope * start[2]);
+    }
+    const floats error = (size + abs_floats(rate[2])) * SHEAR_ERROR;
+    store_floats(&rays->rows[2][first], rows[2]);
+    store_floats(&rays->size[first], size);
+    store_floats(&rays->start[first], start[2] + floats_with_sign_of(error, rate[2]));
+    store_floats(&rays->length[first], rate[2]);
+    store_floats(&rays->reach[0][first], lesser_floats(start[2], start[2] + rate[2]) - error);
+    store_floats(&rays->reach[1][first], greater_floats(start[2], start[2] + rate[2]) + error);
 }
 
-SB_INLINE float_mask may_be_on_line(const lane_view *view) {
-    const floats *w = view->weights;
-    return (lesser_floats(lesser_floats(w[0], w[1]), w[2]) >= -view->doubt) |
-           (greater_floats(greater_floats(w[0], w[1]), w[2]) <= view->doubt);
+/// Sets the first ray.
+SB_INLINE void set_rough_ray(rough_rays *rays, sb_vec3 start, sb_vec3 motion, float doubt) {
+    floats starts[3];
+    floats rates[3];
+    for (int axis = 0; axis < 3; axis++) {
+        starts[axis] = all_floats((float)sb_component(start, axis));
+        rates[axis] = all_floats((float)sb_component(motion, axis));
+    }
+    set_rough_rays(rays, 0, starts, rates, doubt);
 }
 
-/// The hit's depth is its weighted sum over the sum of the weights, which is not divided out. The
-/// slack also covers a sum so small that its sign is in doubt.
-SB_INLINE float_mask may_be_in_reach(const lane_view *view, const sheared_ray *ray, float limit) {
-    const floats *w = view->weights;
-    floats sum = w[0] + w[1] + w[2];
-    floats depth = w[0] * view->depths[0] + w[1] * view->depths[1] + w[2] * view->depths[2];
-    depth = (floats)((float_mask)depth ^ ((float_mask)(sum * ray->rough_length) & INT32_MIN));
-    float reach = limit * fabsf(ray->rough_length);
-    floats slack = 32 * view->doubt * (view->deepest + reach + view->error) +
-                   4 * abs_floats(sum) * (view->error + reach * SHEAR_ERROR) + FLT_MIN;
-    float_mask is_out = (depth < -slack) | (depth > reach * abs_floats(sum) + slack);
-    return ~(is_out & (abs_floats(depth) <= FLT_MAX)); // The vastest triangles overflow.
+/// Ends a ray at the fraction `limit`.
+SB_INLINE void shorten_ray(rough_rays *rays, size_t ray, float limit) {
+    const float length = rays->length[ray];
+    rays->reach[length > 0][ray] = rays->start[ray] + limit * length;
 }
 
-/// The triangles of a leaf that the ray may hit by the fraction `limit`.
-SB_INLINE unsigned cull_leaf(const sb_leaf *leaf, const sheared_ray *ray, float limit) {
+SB_INLINE floats least_floats(const floats v[3]) {
+    return lesser_floats(lesser_floats(v[0], v[1]), v[2]);
+}
+
+SB_INLINE floats greatest_floats(const floats v[3]) {
+    return greater_floats(greater_floats(v[0], v[1]), v[2]);
+}
+
+/// The triangles of a leaf that one of the rays may hit.
+SB_INLINE unsigned cull_leaf(const sb_leaf *leaf, const rough_rays *rays, size_t ray) {
     unsigned bits = 0;
     for (int first = 0; first < SB_BVH_WIDTH; first += FLOAT_LANES) {
-        const lane_view view = view_of(leaf, first, ray);
-        bits |= float_bits(may_be_on_line(&view) & may_be_in_reach(&view, ray, limit)) << first;
+        floats x[3];
+        floats y[3];
+        floats z[3];
+        floats across[3];
+        floats weights[3];
+        for (int i = 0; i < 3; i++) {
+            const float *rows = &leaf->corners[i][0][first];
+            z[i] = load_row(rows, rays->rows[2][ray]);
+            x[i] = z[i] * rays->slopes[0][ray] + rays->shifts[0][ray] -
+                   load_row(rows, rays->rows[0][ray]);
+            y[i] = z[i] * rays->slopes[1][ray] + rays->shifts[1][ray] -
+                   load_row(rows, rays->rows[1][ray]);
+            across[i] = abs_floats(x[i]) + abs_floats(y[i]);
+        }
+        for (int i = 0; i < 3; i++) {
+            weights[i] = x[(i + 2) % 3] * y[(i + 1) % 3] - y[(i + 2) % 3] * x[(i + 1) % 3];
+        }
+        const floats widest = greatest_floats(across);
+        const floats low = least_floats(z);
+        const floats high = greatest_floats(z);
+        const floats error =
+            (widest + greater_floats(high, -low) + rays->size[ray]) * (4 * SHEAR_ERROR);
+        // The ray is within a triangle whose weights all have one sign.
+        const floats dissent = lesser_floats(greatest_floats(weights), -least_floats(weights));
+        bits |= float_bits((dissent <= error * (widest + error)) & (high >= rays->reach[0][ray]) &
+                           (low <= rays->reach[1][ray]))
+                << first;
     }
     return bits;
 }

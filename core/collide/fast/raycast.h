@@ -3,53 +3,62 @@
 
 #include "core/collide/fast/parts.h"
 
+/// Makes a triangle of the mesh the hit, if it comes first and counts. The normal is not set.
+SB_INLINE void test_slot(const sb_search *search, const sheared_ray *ray, sb_slot slot,
+                         uint32_t *first_triangle, sb_kernel_hit *hit) {
+    const sb_bvh *tree = &search->world->bvh;
+    const double fraction = fraction_to_slot(tree, slot, ray);
+    const uint32_t triangle = sb_bvh_index(tree, slot);
+    const bool is_tie = fraction == hit->fraction && triangle < *first_triangle;
+    if (fraction >= 0 && (fraction < hit->fraction || is_tie) && sb_search_admits(search, slot)) {
+        *first_triangle = triangle;
+        hit->fraction = fraction;
+        hit->id = slot;
+    }
+}
+
+SB_INLINE void set_normal(const sb_bvh *tree, sb_vec3 motion, sb_kernel_hit *hit) {
+    const sb_triangle triangle = sb_bvh_triangle(tree, (sb_slot)hit->id);
+    hit->normal = sb_facing(sb_triangle_normal(&triangle), motion);
+}
+
 typedef struct ray_cast {
     const sb_search *search;
+    rough_rays *rough;
     sheared_ray ray;
-    double fraction;
     uint32_t triangle;
-    sb_slot slot;
+    sb_kernel_hit *hit;
 } ray_cast;
-
-SB_INLINE void test_ray(ray_cast *state, sb_slot slot) {
-    const sb_bvh *tree = &state->search->world->bvh;
-    double fraction = fraction_to_slot(tree, slot, &state->ray);
-    uint32_t triangle = sb_bvh_index(tree, slot);
-    bool is_tie = fraction == state->fraction && triangle < state->triangle;
-    if (fraction >= 0 && (fraction < state->fraction || is_tie) &&
-        sb_search_admits(state->search, slot)) {
-        state->fraction = fraction;
-        state->triangle = triangle;
-        state->slot = slot;
-    }
-    state->search->scratch->work++;
-}
 
 SB_INLINE float test_leaf_with_ray(void *context, uint32_t child, const path *way, float limit) {
     (void)way;
     ray_cast *state = context;
-    const sb_leaf *leaf = leaf_of(&state->search->world->bvh, child);
-    unsigned bits = cull_leaf(leaf, &state->ray, limit) & used_lanes(child);
+    const sb_search *search = state->search;
+    const sb_leaf *leaf = leaf_of(&search->world->bvh, child);
+    unsigned bits = cull_leaf(leaf, state->rough, 0) & used_lanes(child);
     if (!bits) {
         return limit;
     }
     while (bits) {
-        test_ray(state, first_slot(child) + take_lane(&bits));
+        test_slot(search, &state->ray, first_slot(child) + take_lane(&bits), &state->triangle,
+                  state->hit);
+        search->scratch->work++;
     }
-    return state->search->any_hit && state->triangle != SB_NO_TRIANGLE ? -1
-                                                                       : (float)state->fraction;
+    limit = (float)state->hit->fraction;
+    shorten_ray(state->rough, 0, limit);
+    return search->any_hit && state->triangle != SB_NO_TRIANGLE ? -1 : limit;
 }
 
-__attribute__((noinline)) static bool cast_at_mesh(const sb_search *search, const sb_vec3 *start,
-                                                   const sb_vec3 *motion, sb_kernel_hit *hit) {
+static bool cast_at_mesh(const sb_search *search, const sb_vec3 *start, const sb_vec3 *motion,
+                         sb_kernel_hit *hit) {
     const sb_bvh *tree = &search->world->bvh;
-    ray_cast state = {search, sheared_ray_of(*start, *motion), 1, SB_NO_TRIANGLE, 0};
-    sb_box point = {*start, sb_splat(0)};
-    walk_path(search, tree, &point, *motion, 1, test_leaf_with_ray, &state);
+    rough_rays rough;
+    set_rough_ray(&rough, *start, *motion, 0);
+    ray_cast state = {search, &rough, sheared_ray_of(*start, *motion), SB_NO_TRIANGLE, hit};
+    hit->fraction = 1;
+    walk_path(search, tree, &(sb_box){*start}, *motion, 1, test_leaf_with_ray, &state);
     if (state.triangle != SB_NO_TRIANGLE && !search->any_hit) {
-        sb_triangle triangle = sb_bvh_triangle(tree, state.slot);
-        *hit = (sb_kernel_hit){state.fraction, sb_facing(sb_triangle_normal(&triangle), *motion),
-                               state.slot};
+        set_normal(tree, *motion, hit);
     }
     return state.triangle != SB_NO_TRIANGLE;
 }
@@ -76,10 +85,8 @@ static void test_faces_with_ray(part_query *query) {
     }
 }
 
-__attribute__((noinline)) static bool cast_at_all(const sb_search *search, const sb_vec3 *start,
-                                                  const sb_vec3 *motion, sb_kernel_hit *hit) {
-    const bool hits_mesh =
-        search->world->mesh_triangles > 0 && cast_at_mesh(search, start, motion, hit);
+static bool cast_at_parts(const sb_search *search, const sb_vec3 *start, const sb_vec3 *motion,
+                          bool hits_mesh, sb_kernel_hit *hit) {
     if (hits_mesh && search->any_hit) {
         return true;
     }
@@ -98,8 +105,11 @@ __attribute__((noinline)) static bool cast_at_all(const sb_search *search, const
 
 static bool fast_raycast(const sb_search *search, const sb_vec3 *start, const sb_vec3 *motion,
                          sb_kernel_hit *hit) {
-    return sb_has_parts(search->world, search->poses) ? cast_at_all(search, start, motion, hit)
-                                                      : cast_at_mesh(search, start, motion, hit);
+    const bool hits_mesh =
+        search->world->mesh_triangles > 0 && cast_at_mesh(search, start, motion, hit);
+    return sb_has_parts(search->world, search->poses)
+               ? cast_at_parts(search, start, motion, hits_mesh, hit)
+               : hits_mesh;
 }
 
 #endif

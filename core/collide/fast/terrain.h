@@ -38,9 +38,6 @@ static void take_cell(const terrain_walk *walk, uint32_t column, uint32_t row) {
     pass_on_faces(space->query);
 }
 
-typedef float four_floats __attribute__((vector_size(16)));
-typedef int32_t four_words __attribute__((vector_size(16)));
-
 SB_INLINE four_floats four_samples(const sb_height_field *field, size_t place) {
     if (field->samples) {
         const uint16_t *at = &field->samples[place];

@@ -13,6 +13,8 @@ enum { WALK_STACK = SB_BVH_MAX_DEPTH * SB_BVH_WIDTH };
 // Four times the error of one rounding to float32.
 #define FLOAT_PADDING 0x1p-22
 
+static const uint32_t LANE_NUMBERS[] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 /// The bounds of as many children or triangles as there are lanes.
 typedef struct lane_bounds {
     floats low[3], high[3];
@@ -72,8 +74,7 @@ SB_INLINE unsigned used_lanes(uint32_t child) {
 /// Writes the slots of a leaf's triangles whose bits are set to the end of a list, and returns the
 /// new end. It may write up to eight.
 SB_INLINE sb_slot *append_slots(sb_slot *end, uint32_t child, unsigned bits) {
-    static const uint32_t LANES[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return append_lanes(end, bits & used_lanes(child), LANES, first_slot(child));
+    return append_lanes(end, bits & used_lanes(child), LANE_NUMBERS, first_slot(child));
 }
 
 /// Lists those of a leaf's triangles whose bits are set, and that count. Returns how many they are.

@@ -759,7 +759,34 @@ sb_status sb_world_raycast(const sb_world *world, const sb_ray *row, sb_scratch 
         *result = (sb_hit){.position = row->position};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_raycast(world, row, scratch, result), scratch);
+    sb_ray_prepass prepass;
+    sb_ask_raycast(world, row, &prepass);
+    return status_of(sb_finish_raycast(world, row, &prepass, scratch, result), scratch);
+}
+
+sb_status sb_world_raycast_batch(const sb_world *world, const sb_ray *rows, size_t count,
+                                 sb_scratch *scratch, sb_hit *results) {
+    sb_status status = SB_OK;
+    sb_ray_prepass prepasses[SB_PREPASS_RAYS];
+    for (size_t i = 0; i < count;) {
+        size_t sound = 0;
+        for (; sound < SB_PREPASS_RAYS && i + sound < count &&
+               passes(&sb_ray_fields, 0, &rows[i + sound], world, scratch);
+             sound++) {
+            sb_ask_raycast(world, &rows[i + sound], &prepasses[sound]);
+        }
+        if (sound == 0) {
+            status = sb_world_raycast(world, &rows[i], scratch, &results[i]);
+            i++;
+        }
+        sb_scene_ray_prepass(world, prepasses, sound);
+        for (size_t k = 0; k < sound; k++, i++) {
+            const sb_outcome outcome =
+                sb_finish_raycast(world, &rows[i], &prepasses[k], scratch, &results[i]);
+            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+        }
+    }
+    return status;
 }
 
 sb_status sb_world_overlap(const sb_world *world, const sb_overlap *row, sb_scratch *scratch,
@@ -777,7 +804,34 @@ sb_status sb_world_sight(const sb_world *world, const sb_ray *row, sb_scratch *s
         *result = (bool){0};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_sight(world, row, scratch, result), scratch);
+    sb_ray_prepass prepass;
+    sb_ask_sight(world, row, &prepass);
+    return status_of(sb_finish_sight(world, row, &prepass, scratch, result), scratch);
+}
+
+sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t count,
+                               sb_scratch *scratch, bool *results) {
+    sb_status status = SB_OK;
+    sb_ray_prepass prepasses[SB_PREPASS_RAYS];
+    for (size_t i = 0; i < count;) {
+        size_t sound = 0;
+        for (; sound < SB_PREPASS_RAYS && i + sound < count &&
+               passes(&sb_ray_fields, 0, &rows[i + sound], world, scratch);
+             sound++) {
+            sb_ask_sight(world, &rows[i + sound], &prepasses[sound]);
+        }
+        if (sound == 0) {
+            status = sb_world_sight(world, &rows[i], scratch, &results[i]);
+            i++;
+        }
+        sb_scene_ray_prepass(world, prepasses, sound);
+        for (size_t k = 0; k < sound; k++, i++) {
+            const sb_outcome outcome =
+                sb_finish_sight(world, &rows[i], &prepasses[k], scratch, &results[i]);
+            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+        }
+    }
+    return status;
 }
 
 sb_status sb_world_ground(const sb_world *world, const sb_ground *row, sb_scratch *scratch,
@@ -786,7 +840,34 @@ sb_status sb_world_ground(const sb_world *world, const sb_ground *row, sb_scratc
         *result = (sb_hit){.position = row->position};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_ground(world, row, scratch, result), scratch);
+    sb_ray_prepass prepass;
+    sb_ask_ground(world, row, &prepass);
+    return status_of(sb_finish_ground(world, row, &prepass, scratch, result), scratch);
+}
+
+sb_status sb_world_ground_batch(const sb_world *world, const sb_ground *rows, size_t count,
+                                sb_scratch *scratch, sb_hit *results) {
+    sb_status status = SB_OK;
+    sb_ray_prepass prepasses[SB_PREPASS_RAYS];
+    for (size_t i = 0; i < count;) {
+        size_t sound = 0;
+        for (; sound < SB_PREPASS_RAYS && i + sound < count &&
+               passes(&sb_ground_fields, 0, &rows[i + sound], world, scratch);
+             sound++) {
+            sb_ask_ground(world, &rows[i + sound], &prepasses[sound]);
+        }
+        if (sound == 0) {
+            status = sb_world_ground(world, &rows[i], scratch, &results[i]);
+            i++;
+        }
+        sb_scene_ray_prepass(world, prepasses, sound);
+        for (size_t k = 0; k < sound; k++, i++) {
+            const sb_outcome outcome =
+                sb_finish_ground(world, &rows[i], &prepasses[k], scratch, &results[i]);
+            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+        }
+    }
+    return status;
 }
 
 sb_status sb_world_place(const sb_world *world, const sb_place *row, sb_scratch *scratch,

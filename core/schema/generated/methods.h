@@ -317,8 +317,9 @@ static const sb_output sweep_outputs[] = {
      .default_in = SB_AS_ROWS},
 };
 
-static sb_outcome run_sweep(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                            sb_result *result) {
+static sb_outcome run_sweep(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                            sb_scratch *scratch, sb_result *result) {
+    (void)prepass;
     sb_outcome outcome = sb_run_sweep(world, &row->sweep, scratch, &result->hit);
     if (outcome == SB_ROW_DONE) {
         result->facts =
@@ -410,13 +411,18 @@ static const sb_output raycast_outputs[] = {
      .type = SB_OUTPUT_INDEX},
 };
 
-static sb_outcome run_raycast(const sb_world *world, const sb_row *row, sb_scratch *scratch,
+static sb_outcome run_raycast(const sb_world *world, const sb_row *row,
+                              const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result) {
-    sb_outcome outcome = sb_run_raycast(world, &row->ray, scratch, &result->hit);
+    sb_outcome outcome = sb_finish_raycast(world, &row->ray, prepass, scratch, &result->hit);
     if (outcome == SB_ROW_DONE) {
         result->facts = (result->hit.hit ? SB_HIT : 0U);
     }
     return outcome;
+}
+
+static void ask_raycast(const sb_world *world, const sb_row *row, sb_ray_prepass *prepass) {
+    sb_ask_raycast(world, &row->ray, prepass);
 }
 
 static const sb_output overlap_outputs[] = {
@@ -478,8 +484,10 @@ static const sb_output overlap_outputs[] = {
      .type = SB_OUTPUT_INDEX},
 };
 
-static sb_outcome run_overlap(const sb_world *world, const sb_row *row, sb_scratch *scratch,
+static sb_outcome run_overlap(const sb_world *world, const sb_row *row,
+                              const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result) {
+    (void)prepass;
     sb_outcome outcome = sb_run_overlap(world, &row->overlap, scratch, &result->hit.hit);
     if (outcome == SB_ROW_DONE) {
         result->facts = (result->hit.hit ? SB_HIT : 0U);
@@ -496,13 +504,17 @@ static const sb_output sight_outputs[] = {
      .default_in = SB_AS_ROWS | SB_AS_COLUMNS},
 };
 
-static sb_outcome run_sight(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                            sb_result *result) {
-    sb_outcome outcome = sb_run_sight(world, &row->ray, scratch, &result->hit.hit);
+static sb_outcome run_sight(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                            sb_scratch *scratch, sb_result *result) {
+    sb_outcome outcome = sb_finish_sight(world, &row->ray, prepass, scratch, &result->hit.hit);
     if (outcome == SB_ROW_DONE) {
         result->facts = (result->hit.hit ? SB_HIT : 0U);
     }
     return outcome;
+}
+
+static void ask_sight(const sb_world *world, const sb_row *row, sb_ray_prepass *prepass) {
+    sb_ask_sight(world, &row->ray, prepass);
 }
 
 static const sb_output ground_outputs[] = {
@@ -574,13 +586,18 @@ static const sb_output ground_outputs[] = {
      .beside = 2},
 };
 
-static sb_outcome run_ground(const sb_world *world, const sb_row *row, sb_scratch *scratch,
+static sb_outcome run_ground(const sb_world *world, const sb_row *row,
+                             const sb_ray_prepass *prepass, sb_scratch *scratch,
                              sb_result *result) {
-    sb_outcome outcome = sb_run_ground(world, &row->ground, scratch, &result->hit);
+    sb_outcome outcome = sb_finish_ground(world, &row->ground, prepass, scratch, &result->hit);
     if (outcome == SB_ROW_DONE) {
         result->facts = (result->hit.hit ? SB_HIT : 0U) | (result->hit.walkable ? SB_WALKABLE : 0U);
     }
     return outcome;
+}
+
+static void ask_ground(const sb_world *world, const sb_row *row, sb_ray_prepass *prepass) {
+    sb_ask_ground(world, &row->ground, prepass);
 }
 
 static const sb_output place_outputs[] = {
@@ -603,8 +620,9 @@ static const sb_output place_outputs[] = {
      .echoes = true},
 };
 
-static sb_outcome run_place(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                            sb_result *result) {
+static sb_outcome run_place(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                            sb_scratch *scratch, sb_result *result) {
+    (void)prepass;
     sb_outcome outcome = sb_run_place(world, &row->place, scratch, &result->hit);
     if (outcome == SB_ROW_DONE) {
         result->facts =
@@ -665,8 +683,9 @@ static const sb_output spawn_outputs[] = {
      .beside = 2},
 };
 
-static sb_outcome run_spawn(const sb_world *world, const sb_row *row, sb_scratch *scratch,
-                            sb_result *result) {
+static sb_outcome run_spawn(const sb_world *world, const sb_row *row, const sb_ray_prepass *prepass,
+                            sb_scratch *scratch, sb_result *result) {
+    (void)prepass;
     sb_outcome outcome = sb_run_spawn(world, &row->spawn, scratch, &result->hit);
     if (outcome == SB_ROW_DONE) {
         result->facts = (result->hit.hit ? SB_HIT : 0U);
@@ -675,14 +694,14 @@ static sb_outcome run_spawn(const sb_world *world, const sb_row *row, sb_scratch
 }
 
 static const sb_method methods[] = {
-    {"move", &sb_move_fields, move_outputs, 36, run_move, want_of_move},
-    {"sweep", &sb_sweep_fields, sweep_outputs, 12, run_sweep, NULL},
-    {"raycast", &sb_ray_fields, raycast_outputs, 15, run_raycast, NULL},
-    {"overlap", &sb_overlap_fields, overlap_outputs, 11, run_overlap, NULL},
-    {"sight", &sb_ray_fields, sight_outputs, 2, run_sight, NULL},
-    {"ground", &sb_ground_fields, ground_outputs, 12, run_ground, NULL},
-    {"place", &sb_place_fields, place_outputs, 4, run_place, NULL},
-    {"spawn", &sb_spawn_fields, spawn_outputs, 9, run_spawn, NULL},
+    {"move", &sb_move_fields, move_outputs, 36, run_move, want_of_move, NULL},
+    {"sweep", &sb_sweep_fields, sweep_outputs, 12, run_sweep, NULL, NULL},
+    {"raycast", &sb_ray_fields, raycast_outputs, 15, run_raycast, NULL, ask_raycast},
+    {"overlap", &sb_overlap_fields, overlap_outputs, 11, run_overlap, NULL, NULL},
+    {"sight", &sb_ray_fields, sight_outputs, 2, run_sight, NULL, ask_sight},
+    {"ground", &sb_ground_fields, ground_outputs, 12, run_ground, NULL, ask_ground},
+    {"place", &sb_place_fields, place_outputs, 4, run_place, NULL, NULL},
+    {"spawn", &sb_spawn_fields, spawn_outputs, 9, run_spawn, NULL, NULL},
 };
 
 #endif

@@ -1,4 +1,4 @@
-// Random rays, one at a time: `raycast` and `sight`, against Embree's counterparts.
+// Random rays: `raycast` and `sight`, in batches and alone, against Embree's single rays.
 #include <stdlib.h>
 
 #include "core/math/hash.h"
@@ -9,15 +9,18 @@
 
 #define RAYS_A_CHARACTER 100
 #define TURNS 4
+#define BATCH_RAYS 256
 
 // Embree works in single precision from the level's own origin, and lets a few rays through seams.
 #define SAME_HIT_METRES 0.005
 #define MIN_SAME_PERCENT 99
 
-enum { RAYCAST, SIGHT, EMBREE_RAYCAST, EMBREE_SIGHT, TRACER_COUNT };
+enum { RAYCAST, EMBREE_RAYCAST, LONE_RAYCAST, SIGHT, EMBREE_SIGHT, TRACER_COUNT };
 
+/// It has one of the two functions, or neither if it is left out. They answer as Embree's do.
 typedef struct tracer {
-    double (*cast)(void *state, const sb_ray *ray); ///< Answers as those of Embree do, or is NULL.
+    double (*cast)(void *state, const sb_ray *ray);
+    void (*cast_batch)(void *state, const sb_ray *rays, size_t count, double *answers);
     void *state;
     double *answers;
     double seconds;
@@ -41,11 +44,22 @@ static double core_raycast(void *state, const sb_ray *ray) {
     return hit.fraction;
 }
 
-static double core_sight(void *state, const sb_ray *ray) {
+static void core_raycasts(void *state, const sb_ray *rays, size_t count, double *answers) {
     const core *self = state;
-    bool visible;
-    check_served(self, sb_world_sight(self->world, ray, self->scratch, &visible));
-    return visible;
+    sb_hit hits[BATCH_RAYS];
+    check_served(self, sb_world_raycast_batch(self->world, rays, count, self->scratch, hits));
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = hits[i].fraction;
+    }
+}
+
+static void core_sights(void *state, const sb_ray *rays, size_t count, double *answers) {
+    const core *self = state;
+    bool visible[BATCH_RAYS];
+    check_served(self, sb_world_sight_batch(self->world, rays, count, self->scratch, visible));
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = visible[i];
+    }
 }
 
 static sb_vec3 random_point(sb_random *random, sb_vec3 low, sb_vec3 high) {
@@ -82,8 +96,12 @@ sb_ray *sb_random_rays(const sb_bench_scene *scene, sb_crowd_options crowd, size
 
 static void take_turn(tracer *it, const sb_ray *rays, size_t count) {
     double start = sb_thread_seconds();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; it->cast && i < count; i++) {
         it->answers[i] = it->cast(it->state, &rays[i]);
+    }
+    for (size_t i = 0; it->cast_batch && i < count; i += BATCH_RAYS) {
+        it->cast_batch(it->state, &rays[i], count - i < BATCH_RAYS ? count - i : BATCH_RAYS,
+                       &it->answers[i]);
     }
     it->seconds += sb_thread_seconds() - start;
 }
@@ -95,7 +113,8 @@ void sb_time_rays(const sb_bench_scene *scene, sb_crowd_options crowd,
     double *answers = sb_must_allocate(count, sizeof *answers);
     sb_scratch *scratch = sb_must_have(sb_scratch_create());
     core cores[] = {{worlds[0], scratch}, {worlds[1], scratch}};
-    tracer pair[] = {{core_raycast, &cores[0], answers}, {core_raycast, &cores[1], answers}};
+    tracer pair[] = {{core_raycast, NULL, &cores[0], answers},
+                     {core_raycast, NULL, &cores[1], answers}};
     for (int turn = 0; turn < 2 * TURNS; turn++) {
         take_turn(&pair[turn % 2], rays, count);
         microseconds[turn % 2] = 1e6 * pair[turn % 2].seconds / (TURNS * (double)count);
@@ -126,21 +145,28 @@ static double same_percent(const tracer *tracers, const sb_ray *rays, size_t cou
     return 100 * (double)same / (double)count;
 }
 
-// The ratio to Embree is left empty unless they found the same hits.
+// The ratios to Embree are left empty unless they found the same hits.
 static void add_row(sb_table *table, const sb_bench_scene *scene, const tracer *tracers,
                     const sb_ray *rays, size_t count) {
     double rates[TRACER_COUNT];
     for (size_t i = 0; i < TRACER_COUNT; i++) {
-        rates[i] = tracers[i].cast ? 1e-6 * TURNS * (double)count / tracers[i].seconds : NAN;
+        rates[i] = tracers[i].cast || tracers[i].cast_batch
+                       ? 1e-6 * TURNS * (double)count / tracers[i].seconds
+                       : NAN;
     }
     double same = same_percent(tracers, rays, count);
-    double ratio = same >= MIN_SAME_PERCENT ? rates[RAYCAST] / rates[EMBREE_RAYCAST] : NAN;
+    double counts = same >= MIN_SAME_PERCENT ? 1 : NAN;
     SB_TABLE_ADD(
         table, SB_LEVEL_CELL(scene->name), {"hit_percent", "hit %", 0, hit_percent(tracers, count)},
         {"raycast", "raycast", 2, rates[RAYCAST]}, {"embree", "Embree", 2, rates[EMBREE_RAYCAST]},
-        {"ratio", "times Embree", 2, ratio, .has_mean = true}, {"sight", "sight", 2, rates[SIGHT]},
+        {"ratio", "times Embree", 2, counts * rates[RAYCAST] / rates[EMBREE_RAYCAST],
+         .has_mean = true},
+        {"lone_ratio", "one at a time", 2, counts * rates[LONE_RAYCAST] / rates[EMBREE_RAYCAST],
+         .has_mean = true},
+        {"sight", "sight", 2, rates[SIGHT]},
         {"embree_sight", "Embree occluded", 2, rates[EMBREE_SIGHT]},
-        {"sight_ratio", "sight / raycast", 2, rates[SIGHT] / rates[RAYCAST]},
+        {"sight_ratio", "times that", 2, counts * rates[SIGHT] / rates[EMBREE_SIGHT],
+         .has_mean = true},
         {"same_percent", "same hits %", 3, same});
 }
 
@@ -152,7 +178,7 @@ static void race_rays(sb_table *table, const sb_bench_scene *scene, sb_crowd_opt
     for (size_t turn = 0; turn < TURNS * TRACER_COUNT; turn++) {
         tracer *it = &tracers[turn % TRACER_COUNT];
         it->answers = answers + turn % TRACER_COUNT * count;
-        take_turn(it, rays, it->cast ? count : 0);
+        take_turn(it, rays, count);
     }
     add_row(table, scene, tracers, rays, count);
     free(answers);
@@ -162,13 +188,14 @@ static void race_rays(sb_table *table, const sb_bench_scene *scene, sb_crowd_opt
 static void add_scene(sb_table *table, const sb_bench_scene *scene, const sb_bench_options *options,
                       sb_scratch *scratch) {
     core ours = {scene->world, scratch};
-    tracer tracers[TRACER_COUNT] = {
-        [RAYCAST] = {core_raycast, &ours}, [SIGHT] = {core_sight, &ours}};
+    tracer tracers[TRACER_COUNT] = {[RAYCAST] = {NULL, core_raycasts, &ours},
+                                    [LONE_RAYCAST] = {core_raycast, NULL, &ours},
+                                    [SIGHT] = {NULL, core_sights, &ours}};
 #ifdef SB_HAVE_EMBREE
     if (!options->no_embree) {
         sb_embree *embree = sb_embree_create(&scene->mesh);
-        tracers[EMBREE_RAYCAST] = (tracer){sb_embree_raycast, embree};
-        tracers[EMBREE_SIGHT] = (tracer){sb_embree_sight, embree};
+        tracers[EMBREE_RAYCAST] = (tracer){sb_embree_raycast, NULL, embree};
+        tracers[EMBREE_SIGHT] = (tracer){sb_embree_sight, NULL, embree};
         race_rays(table, scene, options->workload.crowd, tracers);
         sb_embree_destroy(embree);
         return;

@@ -38,7 +38,7 @@ static uint64_t hash_results(sb_probe probe, const sb_move *row) {
     probe.scratch->work = 0;
     sb_run_move(probe.world, row, NULL, probe.scratch, &moved);
     sb_run_sweep(probe.world, &sweep, probe.scratch, &swept);
-    sb_run_raycast(probe.world, &(sb_ray){row->position, row->delta}, probe.scratch, &cast);
+    sb_world_raycast(probe.world, &(sb_ray){row->position, row->delta}, probe.scratch, &cast);
     sb_run_overlap(probe.world, &overlap, probe.scratch, &overlaps);
     uint64_t hash = sb_hash_word(probe.scratch->work, overlaps);
     return hash_move(hash_hit(hash_hit(hash, &swept), &cast), &moved);

@@ -42,7 +42,7 @@ static void assert_stopped_at(double x, sb_filter filter) {
         sb_run_move(world, &move, NULL, scene_scratch(), &moved);
         sb_run_sweep(world, &(sb_sweep){start, half, way, .filter = filter}, scene_scratch(),
                      &swept);
-        sb_run_raycast(world, &(sb_ray){start, way, filter}, scene_scratch(), &cast);
+        sb_world_raycast(world, &(sb_ray){start, way, filter}, scene_scratch(), &cast);
         sb_run_overlap(world, &(sb_overlap){{2, 1, 0}, half, .filter = filter}, scene_scratch(),
                        &overlaps);
         assert_near(moved.position.x, x - HALF_WIDTH, CLOSE);

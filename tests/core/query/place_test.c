@@ -7,13 +7,13 @@ SCENE_SUITE(spawn);
 
 static bool sees(sb_vec3 from, sb_vec3 to) {
     bool visible;
-    sb_run_sight(scene_world(), &(sb_ray){from, sb_sub(to, from)}, scene_scratch(), &visible);
+    sb_world_sight(scene_world(), &(sb_ray){from, sb_sub(to, from)}, scene_scratch(), &visible);
     return visible;
 }
 
 static sb_hit ground_below(double x, double y, double max_drop) {
     sb_hit hit;
-    sb_run_ground(scene_world(), &(sb_ground){{x, y, 0}, max_drop, 50}, scene_scratch(), &hit);
+    sb_world_ground(scene_world(), &(sb_ground){{x, y, 0}, max_drop, 50}, scene_scratch(), &hit);
     return hit;
 }
 
