@@ -158,6 +158,17 @@ def types() -> Iterator[str]:
     }
     yield f"#: The type and the shape of one entry of each column.\n_COLUMNS = {layouts}\n"
     yield f"#: The arguments that may be columns.\n_CALL_LISTS: list[str] = {index.CALL_LISTS}\n"
+    counters = {
+        name: field.counter
+        for row in index.ROW_RECORDS
+        for field in row.all_fields
+        for name in field.columns
+        if field.most and name != field.counter
+    }
+    yield f"#: The column that counts each row's items in a list.\n_LIST_COUNTERS = {counters}\n"
+    named = {o.name for method in METHODS for o in method.outputs if o.kind.words == "name"}
+    yield f"#: The results that hold places in `names`.\n_NAME_COLUMNS = {sorted(named)}\n"
+    yield f"_BATCH_METHODS = {[method.name for method in METHODS]}\n"
 
 
 def batches() -> Iterator[str]:

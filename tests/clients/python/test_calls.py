@@ -120,10 +120,11 @@ def test_pipelining_more_than_the_server_buffers(connect, server):
     assert [result.columns["fraction"].sum() for result in results] == [50_000] * 40
 
 
-def test_a_call_past_the_limit_fails_alone(connect, server):
+def test_a_call_past_the_limit_that_cannot_be_split_fails_alone(connect, server):
     client = connect(server.address)
     size = client.one(lambda c: c.info())["limits"]["call_bytes"]
-    steps = [lambda c: c.call("move", {"columns": {"position": bytes(size)}}), lambda c: c.info()]
+    crowd = {"columns": {"position": bytes(size)}, "collide": True}
+    steps = [lambda c: c.call("move", crowd), lambda c: c.info()]
     refused, info = client.together(steps)
     assert (refused.code, info["protocol"]) == ("too_large", 1)
 

@@ -16,7 +16,7 @@ _SEED = np.dtype("<u8")
 _SIGNED = ("mask", "layers", "ignore_body")
 
 #: What one entry of each column holds, in calls and in results.
-_LAYOUTS: dict[str, np.dtype[Any]] = {
+LAYOUTS: dict[str, np.dtype[Any]] = {
     name: np.dtype((np.dtype(element).newbyteorder("<"), shape))
     for name, (element, shape) in _COLUMNS.items()
 }
@@ -28,7 +28,7 @@ def pack_columns(columns: Arrays) -> dict[str, memoryview]:
         if values is None:  # It is absent, as in a row.
             continue
         try:
-            packed[name] = _pack(_unsigned(values) if name in _SIGNED else values, _LAYOUTS[name])
+            packed[name] = _pack(_unsigned(values) if name in _SIGNED else values, LAYOUTS[name])
         except KeyError:
             raise Error("bad_request", f"there is no column named {name!r}") from None
         except ValueError as fault:
@@ -64,7 +64,7 @@ def _pack(values: ArrayLike, layout: np.dtype[Any]) -> memoryview:
 
 def unpack_columns(columns: Mapping[str, bytes]) -> dict[str, NDArray[Any]]:
     """The arrays are copies, so that a game can write to them. An unknown column stays bytes."""
-    layouts = ((name, _LAYOUTS.get(name, _BYTE)) for name in columns)
+    layouts = ((name, LAYOUTS.get(name, _BYTE)) for name in columns)
     return {
         name: np.frombuffer(columns[name], layout.base).reshape(-1, *layout.shape).copy()
         for name, layout in layouts

@@ -941,3 +941,16 @@ _COLUMNS = {
 
 #: The arguments that may be columns.
 _CALL_LISTS: list[str] = ["bodies", "poses"]
+
+#: The column that counts each row's items in a list.
+_LIST_COUNTERS = {
+    "legs": "leg_count",
+    "input_wish": "input_count",
+    "input_jump": "input_count",
+    "off": "off_count",
+}
+
+#: The results that hold places in `names`.
+_NAME_COLUMNS = ["contact_material", "contact_object", "material", "object", "trigger_name"]
+
+_BATCH_METHODS = ["move", "sweep", "raycast", "overlap", "sight", "ground", "place", "spawn"]

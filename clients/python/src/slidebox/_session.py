@@ -11,13 +11,16 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from ._errors import Disconnected, Error, Timeout
 from ._methods import Methods
-from ._wire import CONNECTION_ID, Call, Decoder, Encoder, Reply
+from ._split import LIMITS, Map, Plan, has_too_many, in_pieces, is_divisible
+from ._wire import CONNECTION_ID, Call, Decoder, Encoder, Reply, decode_call
 
 _HOST_AND_PORT = re.compile(r"(?:\[([^][]+)\]|([^][:/\s]+)):([0-9]{1,5})")
 # The back-off in seconds, once every address has failed. It is short, since a restart is quick.
 _PAUSES = (0.02, 0.04, 0.08, 0.16, 0.32)
 # MessagePack-RPC's ids have 32 bits.
 _LAST_ID = 2**32 - 1
+# What reading a result of the wrong shape raises.
+_MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,39 @@ class _Pending:
     sends: int = 0
 
 
+class _Pieces:
+    """Sends a plan's calls one after another, as the promise of each."""
+
+    def __init__(self, session: "Session", method: str, plan: Plan, whole: _Pending) -> None:
+        self._session, self._method, self._plan, self._whole = session, method, plan, whole
+        self._resume(lambda: next(plan))
+
+    def done(self) -> bool:
+        return self._whole.promise.done()
+
+    def set_result(self, result: Map) -> None:
+        self._resume(lambda: self._plan.send(result))
+
+    def set_exception(self, error: Error) -> None:
+        self._resume(lambda: self._plan.throw(error))
+
+    def _resume(self, step: Callable[[], Map]) -> None:
+        try:
+            try:
+                piece = step()
+            except StopIteration as end:
+                return self._whole.promise.set_result(self._whole.read(end.value))
+            self._session.submit(Call(self._method, piece, lambda result: result), self)
+        except Error as error:
+            self._whole.promise.set_exception(error)
+        except _MISSHAPEN as fault:
+            self._whole.promise.set_exception(_bad_reply(fault))
+
+
+def _bad_reply(fault: Exception) -> Error:
+    return Error("bad_reply", f"a result is misshapen: {fault!r}")
+
+
 class Session:
     """The client calls `advance` after anything has happened, and at the time that it names."""
 
@@ -131,8 +167,14 @@ class Session:
             raise Error("closed", "the client is closed")
         msgid = self._last_id = self._last_id % _LAST_ID + 1
         data = self._encoder.encode(msgid, call.method, call.arguments)
-        self._pending[msgid] = _Pending(data, call.read, promise, self._clock())
-        self._unsent.append(msgid)
+        pending = _Pending(data, call.read, promise, self._clock())
+        # A row takes at least a byte, so a short call needs no counting.
+        is_too_large = len(data) > LIMITS["call_bytes"] or (
+            len(data) > LIMITS["rows"] and has_too_many(call.method, call.arguments)
+        )
+        if not (is_too_large and self._divide(pending)):
+            self._pending[msgid] = pending
+            self._unsent.append(msgid)
         return msgid
 
     def forget(self, msgid: int) -> None:
@@ -215,13 +257,23 @@ class Session:
         call = self._pending.get(reply.msgid)
         if call is None or call.promise.done():
             return
+        if reply.error and reply.error.code == "too_large" and self._divide(call):
+            return self.forget(reply.msgid)
         if reply.error:
             return self._fail(reply.msgid, reply.error)
         try:
             result = call.read(reply.result)
-        except (AttributeError, LookupError, TypeError, ValueError) as fault:
-            return self._fail(reply.msgid, Error("bad_reply", f"a result is misshapen: {fault!r}"))
+        except _MISSHAPEN as fault:
+            return self._fail(reply.msgid, _bad_reply(fault))
         self._pending.pop(reply.msgid).promise.set_result(result)
+
+    def _divide(self, call: _Pending) -> bool:
+        """Has a call that is too large sent in pieces, if it can be."""
+        method, arguments = decode_call(call.data)
+        if not is_divisible(method, arguments):
+            return False
+        _Pieces(self, method, in_pieces(method, arguments), call)
+        return True
 
     def _fail(self, msgid: int, error: Error) -> None:
         promise = self._pending.pop(msgid).promise

@@ -53,6 +53,12 @@ class Encoder:
         return data
 
 
+def decode_call(data: bytes) -> tuple[str, dict[str, Any]]:
+    """The method and the arguments, as they were when the call was encoded."""
+    _, _, method, [arguments] = msgpack.unpackb(data, strict_map_key=False)
+    return method, arguments
+
+
 class Decoder:
     """Reads the replies of one connection."""
 
