@@ -8,9 +8,9 @@
 #include <math.h>
 
 // What opening a call and framing its reply cost, in the scratch's units.
-#define WORK_PER_CALL 50
+#define WORK_PER_CALL 40
 // Finding the ends of packed values goes at about this pace.
-#define BYTES_PER_WORK 16
+#define BYTES_PER_WORK 32
 
 bool sb_workspace_open(sb_workspace *workspace) {
     *workspace = (sb_workspace){0};
@@ -188,7 +188,7 @@ void sb_call_open(sb_call *call, const uint8_t *bytes, size_t size, const sb_cat
     sb_call_open_head(call, bytes, size);
     call->catalog = catalog;
     call->lookup = (sb_lookup){
-        .work_limit = workspace->may_leave_unopened ? workspace->scratch->work_limit : 0};
+        .work_limit = workspace->may_leave_unopened ? workspace->scratch->work_budget : 0};
     call->kind = open_method(call, call->msgid.data + call->msgid.size, workspace->zone);
     if (call->kind == SB_CALL_REFUSED) {
         call->row_count = 0;

@@ -21,7 +21,7 @@ typedef struct sb_workspace {
     const msgpack_object *id;  ///< Of the row that is being run, for the scratch's failure hook.
     const sb_section *section; ///< The one that is being answered, for the same hook.
     bool has_peers;            ///< Other threads may share a call with this one.
-    bool may_leave_unopened;   ///< The scratch's `work_limit` holds for opening a call too.
+    bool may_leave_unopened;   ///< The scratch's `work_budget` holds for opening a call too.
 } sb_workspace;
 
 /// Whether or not this succeeds, the workspace is to be closed.
@@ -136,8 +136,7 @@ void sb_call_free(sb_call *call);
 
 void sb_part_start(sb_part *part, sb_span rows);
 
-/// Runs rows until they are done, the scratch's work reaches `until`, or a row passes the
-/// scratch's work limit.
+/// Runs rows until they are done, the scratch's work reaches `until`, or a row is abandoned.
 void sb_part_run(sb_part *part, sb_call *call, sb_workspace *workspace, uint64_t until);
 
 /// One step of sb_part_run, in a phase before the last.

@@ -42,7 +42,7 @@ static void read_maps(const sb_section *section, sb_span rows, sb_workspace *wor
     for (group->count = 0; !has_lists && rows.next < rows.end; group->count++, read++) {
         *read = (sb_map_row){.row = &group->rows[group->count],
                              .lists = &group->lists,
-                             .lookup.work_limit = workspace->scratch->work_limit};
+                             .lookup.work_limit = workspace->scratch->work_budget};
         if (!sb_row_read(section, rows.next++, workspace->zone, read, fault)) {
             return;
         }
@@ -89,6 +89,12 @@ static sb_stop run_maps(sb_part *part, const sb_section *section, sb_workspace *
         workspace->id = &read[i].id;
         sb_outcome outcome = sb_row_group_run(&group, i, batch, scratch, &result);
         workspace->id = NULL;
+        if (outcome == SB_ROW_OVER_BUDGET) {
+            fault = (sb_fault){SB_CODE_BAD_REQUEST, scratch->error};
+            sb_fault_place_in_row(&fault, group.first + i);
+            refuse_map(part, section, &read[i].id, &fault, scratch);
+            continue;
+        }
         if (outcome != SB_ROW_DONE) {
             return sb_stop_for(outcome);
         }

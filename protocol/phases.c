@@ -101,7 +101,7 @@ static bool keep_map(sb_part *part, sb_section *section, sb_workspace *workspace
     sb_row_lists lists;
     sb_fault fault;
     sb_map_row read = {
-        .row = &row, .lists = &lists, .lookup.work_limit = workspace->scratch->work_limit};
+        .row = &row, .lists = &lists, .lookup.work_limit = workspace->scratch->work_budget};
     const bool is_valid = sb_row_read(section, index, workspace->zone, &read, &fault);
     workspace->scratch->work += read.lookup.work;
     if (read.lookup.is_abandoned) {

@@ -1,7 +1,10 @@
 #include "protocol/row.h"
 
+#include "core/collide/scratch.h"
 #include "core/schema/off.h"
 #include "protocol/limits.h"
+
+_Static_assert(SB_MAX_OFF_WORK <= SB_WORK_BUDGET, "a worker must never abandon a row");
 
 // Fields
 

@@ -7,7 +7,7 @@
 #include "core/query/depenetrate.h"
 
 // Each measure may take a few milliseconds, since a trace has many.
-#define MEASURE_WORK (SB_WORK_BUDGET / 16)
+#define MEASURE_WORK (SB_WORK_BUDGET / 2)
 
 // To find the lowest top of a ledge, the step limit is raised by this much at a time, or by this
 // share if that is more.

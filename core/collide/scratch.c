@@ -12,7 +12,7 @@ sb_scratch *sb_scratch_create(void) {
     if (!scratch) {
         return NULL;
     }
-    scratch->work_limit = UINT64_MAX;
+    scratch->work_budget = SB_WORK_BUDGET;
     scratch->buffers = sb_allocate_lines((1 + SB_PREPASS_ROWS) * sizeof(sb_packet_buffer));
     scratch->push_memory = malloc(SB_PUSH_MEMORY_BYTES);
     if (!scratch->buffers || !scratch->push_memory) {

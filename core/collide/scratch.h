@@ -31,6 +31,10 @@ typedef struct sb_near_bodies {
 
 #define SB_PUSH_MEMORY_BYTES (144 * 1024)
 
+/// The work that one row may take, some 10 ms. Past it, a move stops at the next place where it
+/// can, and any other row is refused.
+#define SB_WORK_BUDGET (1 << 19)
+
 typedef struct sb_trace sb_trace;
 
 /// The rows that did not go as asked.
@@ -45,13 +49,13 @@ typedef struct sb_failure_hook {
 } sb_failure_hook;
 
 struct sb_scratch {
-    /// All the work done with this scratch. A unit is about one triangle test, or 10 ns; a plain
+    /// All the work done with this scratch. A unit is one node of a BVH, or about 20 ns; a plain
     /// move takes about 50. Every fast kernel counts alike.
     uint64_t work;
 
-    /// A row that has taken this much work is abandoned, so that a caller who cannot wait may hand
-    /// it to one who can. It never alters a result. UINT64_MAX by default.
-    uint64_t work_limit;
+    /// SB_WORK_BUDGET, unless a caller who cannot wait that long has lowered it. A row that runs
+    /// out of a lower one is abandoned, to be run again elsewhere, so it never alters a result.
+    uint64_t work_budget;
 
     /// Work that depends on how a tree of bodies was built, and so must not end a row. It joins
     /// `work` between rows.
@@ -70,6 +74,12 @@ struct sb_scratch {
     size_t colliding_memory_bytes;
     sb_near_bodies near_bodies;
 };
+
+/// What a row may take beyond its budget: a move to come to a stop, and another row to describe
+/// what it found.
+static inline uint64_t sb_work_reserve(const sb_scratch *scratch) {
+    return scratch->work_budget / 8;
+}
 
 /// Adds the unbudgeted work to `work`, and returns it.
 static inline uint64_t sb_scratch_settle(sb_scratch *scratch) {

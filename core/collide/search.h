@@ -19,7 +19,7 @@ typedef struct sb_poses {
 typedef struct sb_search {
     const sb_world *world;
     sb_scratch *scratch;     ///< The kernel adds to its `work`.
-    uint64_t work_end;       ///< Past this `work` the row is abandoned, so any answer will do.
+    uint64_t work_end;       ///< Past this `work` it is abandoned, and any answer will do.
     const sb_filter *filter; ///< NULL if every triangle counts.
     bool any_hit;            ///< A ray may stop at any triangle, and leave the hit unset.
     const sb_poses *poses;   ///< NULL if there are none. They need a filter.
@@ -30,6 +30,10 @@ typedef struct sb_search {
 
 static inline bool sb_search_abandoned(const sb_search *search) {
     return search->scratch->work > search->work_end;
+}
+
+static inline uint64_t sb_search_work_left(const sb_search *search) {
+    return sb_search_abandoned(search) ? 0 : search->work_end - search->scratch->work;
 }
 
 /// What was hit. Only the kernels and the scene know what it stands for.

@@ -131,7 +131,8 @@ static sb_outcome place(sb_colliding *crowd, size_t row, sb_scratch *scratch) {
     }
     crowd->has_ridden[row] = move->filter.dynamics && sb_may_ride(crowd->world, move, scratch);
     if (crowd->has_ridden[row]) {
-        const sb_outcome outcome = sb_run_ride(crowd->world, move, scratch, &crowd->rides[row]);
+        const sb_outcome outcome = sb_run_ride(
+            crowd->world, move, scratch->work + scratch->work_budget, scratch, &crowd->rides[row]);
         if (outcome != SB_ROW_DONE) {
             return outcome;
         }

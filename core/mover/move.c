@@ -10,6 +10,9 @@
 // The sine of 30 degrees. Going down a gentler face is no fall, however low max_slope is.
 #define LEAST_FALL_SINE 0.5
 
+// Far more than two rays of a few skins take, unless hundreds of triangles lie on one spot.
+#define MAX_TREAD_WORK 1024
+
 static void meet_bodies(sb_mover *mover, const sb_prepass *prepass) {
     const double reach = sb_move_reach(sb_length(prepass->motion), 1, mover->scene.skin);
     const sb_company company =
@@ -39,9 +42,7 @@ INLINED bool sb_mover_begin(sb_mover *mover, const sb_world *world, const sb_mov
     mover->contacts.count = 0;
     bool ready =
         sb_scene_begin(&mover->scene, world, scratch, &move->filter, prepass->collider.centre);
-    if (mover->scene.search.work_end < mover->budget_end) {
-        mover->budget_end = mover->scene.search.work_end;
-    }
+    mover->scene.search.work_end = budget_end + sb_work_reserve(scratch);
     scratch->nearby = prepass->nearby;
     scratch->work += prepass->work;
     mover->has_company = false;
@@ -147,12 +148,14 @@ static bool is_walkable(const sb_mover *mover, sb_vec3 front) {
 /// At the edge of a tread, the triangle that holds the body up may be the riser's. Looks beside it
 /// for the tread's. Describing is not work, so that asking for more cannot cut a move short.
 static bool find_tread(const sb_mover *mover, const sb_sweep_hit *floor, sb_kernel_hit *tread) {
-    const sb_scene *scene = &mover->scene;
-    const sb_vec3 front = sb_hit_front(scene, floor->id, floor->normal);
+    const sb_vec3 front = sb_hit_front(&mover->scene, floor->id, floor->normal);
     if (is_walkable(mover, front)) {
         return false;
     }
-    const uint64_t work = scene->search.scratch->work;
+    const uint64_t work = mover->scene.search.scratch->work;
+    sb_scene apart = mover->scene;
+    apart.search.work_end = work + MAX_TREAD_WORK;
+    const sb_scene *scene = &apart;
     const sb_vec3 point = sb_add(scene->start, sb_hit_offset(scene, floor));
     const double reach = sb_skins(mover, sb_steepest_floor(mover) + 1);
     bool found = false;
@@ -162,6 +165,7 @@ static bool find_tread(const sb_mover *mover, const sb_sweep_hit *floor, sb_kern
                                  sb_scale(SB_DOWN, 2 * reach), tread) &&
                 is_walkable(mover, tread->normal);
     }
+    found &= !sb_search_abandoned(&scene->search);
     scene->search.scratch->work = work;
     return found;
 }
@@ -245,5 +249,5 @@ sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_pre
         make_move(&mover, prepass, move->max_push);
         sb_mover_report(&mover, move, asked, size, result);
     }
-    return sb_scene_end(&mover.scene);
+    return sb_end_move(scratch, budget_end, &result->flags);
 }

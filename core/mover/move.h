@@ -4,10 +4,6 @@
 
 #include "core/query/run.h"
 
-// A row's work budget: about half a second at worst. A walk of a kilometre over an ordinary level
-// takes a fortieth of it.
-#define SB_WORK_BUDGET (1 << 23)
-
 /// How far to any side a body can get, or sweep, in so many moves that ask for this length in all.
 /// A slide never lengthens a motion, and the rest is for the ways round lips, and for probes.
 static inline double sb_move_reach(double length, uint32_t moves, double skin) {
@@ -31,5 +27,15 @@ sb_outcome sb_run_move(const sb_world *world, const sb_move *move, const sb_prep
 /// move is cut short once the scratch's work is past `budget_end`.
 sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_prepass *prepass,
                         uint64_t budget_end, sb_scratch *scratch, sb_move_result *result);
+
+/// Marks a move, or a part of one, that has gone past its `budget_end`.
+static inline sb_outcome sb_end_move(const sb_scratch *scratch, uint64_t budget_end,
+                                     uint16_t *flags) {
+    if (scratch->work <= budget_end) {
+        return SB_ROW_DONE;
+    }
+    *flags |= SB_CUT_SHORT;
+    return scratch->work_budget < SB_WORK_BUDGET ? SB_ROW_ABANDONED : SB_ROW_DONE;
+}
 
 #endif

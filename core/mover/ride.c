@@ -22,7 +22,7 @@
 #define LEAST_TILT 1e-12
 
 // What it costs to work out how one pose passes the body.
-#define WORK_PER_POSE 16
+#define WORK_PER_POSE 24
 
 /// A substep that is being tried.
 typedef struct trial {
@@ -293,12 +293,12 @@ static bool leave_overlap(sb_rider *rider) {
     return false;
 }
 
-static bool begin(sb_rider *rider, const sb_world *world, const sb_move *move,
+static bool begin(sb_rider *rider, const sb_world *world, const sb_move *move, uint64_t budget_end,
                   sb_scratch *scratch) {
     sb_mover *mover = &rider->mover;
     sb_prepass unanswered = {.nearby.region = sb_no_bounds()};
     sb_prepass_ask(world, move, &unanswered);
-    if (!sb_mover_begin(mover, world, move, &unanswered, scratch->work + SB_WORK_BUDGET, scratch)) {
+    if (!sb_mover_begin(mover, world, move, &unanswered, budget_end, scratch)) {
         return false;
     }
     mover->scene.bodies.reach = INFINITY;
@@ -311,11 +311,11 @@ static bool begin(sb_rider *rider, const sb_world *world, const sb_move *move,
     return true;
 }
 
-static sb_outcome take_ride(const sb_world *world, const sb_move *move, sb_scratch *scratch,
-                            sb_ride *ride) {
+static sb_outcome take_ride(const sb_world *world, const sb_move *move, uint64_t budget_end,
+                            sb_scratch *scratch, sb_ride *ride) {
     sb_rider rider;
     sb_mover *mover = &rider.mover;
-    if (!begin(&rider, world, move, scratch)) {
+    if (!begin(&rider, world, move, budget_end, scratch)) {
         return SB_ROW_OUT_OF_MEMORY;
     }
     SB_TRACE(&mover->scene, .kind = SB_EVENT_RIDE, .collider = mover->body);
@@ -334,7 +334,7 @@ static sb_outcome take_ride(const sb_world *world, const sb_move *move, sb_scrat
     ride->crusher = rider.crusher;
     ride->flags = (mover->flags & (SB_PUSHED | SB_CUT_SHORT)) |
                   (rider.crusher.kind == SB_REF_NONE ? 0 : SB_CRUSHED);
-    return sb_scene_end(&mover->scene);
+    return sb_end_move(scratch, budget_end, &ride->flags);
 }
 
 typedef struct lookout {
@@ -355,16 +355,16 @@ bool sb_may_ride(const sb_world *world, const sb_move *move, sb_scratch *scratch
     const sb_box box = {SB_ROW_CENTRE(world, move), sb_to_core_axes(world, move->half_extents)};
     const double near = (SB_NEAR_SKINS + 1) * sb_frame_of(world)->info.skin;
     lookout it = {&dynamics->poses};
-    scratch->work +=
-        sb_poses_visit(it.poses, sb_bounds_grown(sb_box_bounds(box), near), note_pose, &it);
+    scratch->work += sb_poses_visit(it.poses, sb_bounds_grown(sb_box_bounds(box), near), UINT64_MAX,
+                                    note_pose, &it);
     return it.sees_motion;
 }
 
-sb_outcome sb_run_ride(const sb_world *world, const sb_move *move, sb_scratch *scratch,
-                       sb_ride *ride) {
+sb_outcome sb_run_ride(const sb_world *world, const sb_move *move, uint64_t budget_end,
+                       sb_scratch *scratch, sb_ride *ride) {
     const uint64_t start = scratch->work;
     *ride = sb_no_ride(move);
-    const sb_outcome outcome = take_ride(world, move, scratch, ride);
+    const sb_outcome outcome = take_ride(world, move, budget_end, scratch, ride);
     ride->work = scratch->work - start;
     return outcome;
 }

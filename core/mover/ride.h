@@ -24,8 +24,8 @@ static inline sb_ride sb_no_ride(const sb_move *move) {
 bool sb_may_ride(const sb_world *world, const sb_move *move, sb_scratch *scratch);
 
 /// Takes a row that may ride through the poses' motion. The row must outlast the ride.
-sb_outcome sb_run_ride(const sb_world *world, const sb_move *move, sb_scratch *scratch,
-                       sb_ride *ride);
+sb_outcome sb_run_ride(const sb_world *world, const sb_move *move, uint64_t budget_end,
+                       sb_scratch *scratch, sb_ride *ride);
 
 /// Runs the rest of a row. `move` is as it rode, `position` included, but its filter may now meet
 /// more. `prepass` is that of the move from the ride's `position`, answered, or NULL.

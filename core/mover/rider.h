@@ -9,6 +9,9 @@
 // degrees, crushes it.
 #define SB_MAX_LEVERAGE 8
 
+// A ride that is out of work still looks this far for a pose that may be in the body.
+#define SB_LAST_LOOK_WORK 1024
+
 typedef struct sb_rider {
     sb_mover mover;
     sb_poses poses; ///< As the mover's scene sees them.
@@ -53,7 +56,8 @@ static inline void sb_rider_visit_poses(const sb_rider *rider, sb_vec3 from, sb_
     const sb_box box = {sb_add(scene->start, from),
                         sb_add(rider->mover.body.half, sb_splat(margin))};
     const uint64_t work =
-        sb_poses_visit(&rider->poses, sb_swept_bounds(box, sb_sub(to, from)), visit, context);
+        sb_poses_visit(&rider->poses, sb_swept_bounds(box, sb_sub(to, from)),
+                       sb_search_work_left(&scene->search) + SB_LAST_LOOK_WORK, visit, context);
     scene->search.scratch->work += work;
 }
 

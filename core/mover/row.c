@@ -10,24 +10,11 @@
 // These describe where the last leg ended. The other flags are those of any leg.
 #define END_FLAGS SB_GROUNDED
 
-/// Where a row began, since all its parts share one budget and one work limit.
+/// What all the parts of a row share.
 typedef struct allowance {
-    uint64_t start, work_limit, budget_end;
+    uint64_t budget_end;
     const sb_prepass *prepass; ///< NULL unless it is that of the row's one move.
 } allowance;
-
-/// The allowance of a row that has `spent` some of its budget elsewhere.
-static allowance allowance_from_now(const sb_scratch *scratch, uint64_t spent) {
-    const uint64_t budget = spent < SB_WORK_BUDGET ? SB_WORK_BUDGET - spent : 0;
-    return (allowance){scratch->work, scratch->work_limit, scratch->work + budget, NULL};
-}
-
-/// Leaves the scratch the work limit that the row has not used. Returns false if there is none.
-static bool carry_on(allowance row, sb_scratch *scratch) {
-    const uint64_t spent = scratch->work - row.start;
-    scratch->work_limit = row.work_limit > spent ? row.work_limit - spent : 0;
-    return spent <= row.work_limit;
-}
 
 static sb_climb climb_of(const sb_move *move) {
     const double cosine = sb_floor_cosine(move->max_slope);
@@ -37,7 +24,8 @@ static sb_climb climb_of(const sb_move *move) {
 
 /// Gives the row its new size, with the anchored end where it was, if the body then fits. Only a
 /// body that gets wider is shifted to make it fit.
-static sb_outcome resize(const sb_world *world, sb_move *move, sb_scratch *scratch, bool *granted) {
+static sb_outcome resize(const sb_world *world, sb_move *move, uint64_t budget_end,
+                         sb_scratch *scratch, bool *granted) {
     const sb_vec3 old = sb_to_core_axes(world, move->half_extents);
     const sb_vec3 half = sb_to_core_axes(world, move->resize);
     const sb_vec3 shared = sb_lowest(old, half);
@@ -48,6 +36,7 @@ static sb_outcome resize(const sb_world *world, sb_move *move, sb_scratch *scrat
                         sb_local_position(world, move->position, lift))) {
         return SB_ROW_OUT_OF_MEMORY;
     }
+    scene.search.work_end = budget_end;
     sb_scene_drop_margin(&scene);
     if (sb_scene_has_bodies(&scene)) {
         const sb_collider before =
@@ -68,7 +57,7 @@ static sb_outcome resize(const sb_world *world, sb_move *move, sb_scratch *scrat
         move->position = sb_add(move->position, sb_to_world_axes(world, shift));
         move->half_extents = move->resize;
     }
-    return sb_scene_end(&scene);
+    return SB_ROW_DONE;
 }
 
 /// As within one move: each plane once, the last ones kept, each as it was first touched.
@@ -132,9 +121,7 @@ static sb_outcome stop(const sb_move *move, uint16_t flags, sb_move_result *tota
 
 static sb_outcome move_once(const sb_world *world, const sb_move *move, allowance row,
                             sb_scratch *scratch, sb_move_result *result) {
-    return carry_on(row, scratch)
-               ? sb_move_once(world, move, row.prepass, row.budget_end, scratch, result)
-               : SB_ROW_ABANDONED;
+    return sb_move_once(world, move, row.prepass, row.budget_end, scratch, result);
 }
 
 static bool rises(const sb_world *world, const sb_move *move) {
@@ -261,7 +248,7 @@ static sb_collider body_at(const sb_world *world, const sb_move *move, sb_vec3 p
 /// A ride keeps no route, since it may have been taken on another thread. One that is not straight
 /// is taken again.
 static sb_outcome watch_ride(const sb_world *world, sb_move rider, const sb_ride *ride,
-                             sb_scratch *scratch, trigger_watch *watch) {
+                             uint64_t budget_end, sb_scratch *scratch, trigger_watch *watch) {
     if (ride->is_straight) {
         sb_triggers_follow(&watch->set, body_at(world, &rider, rider.position),
                            sb_to_core_axes(world, ride->carried));
@@ -269,7 +256,7 @@ static sb_outcome watch_ride(const sb_world *world, sb_move rider, const sb_ride
     }
     sb_ride again;
     rider.filter = *ride->filter;
-    return sb_run_ride(world, &rider, scratch, &again);
+    return sb_run_ride(world, &rider, budget_end, scratch, &again);
 }
 
 /// `rider` is the row as it came, and `move` what the ride and the resize have made of it.
@@ -284,11 +271,12 @@ static sb_outcome move_watched(const sb_world *world, const sb_move *rider, cons
     watch.outer = NULL;
     result->position = move->position;
     result->flags = 0;
-    carry_on(row, scratch);
     sb_triggers_begin(&watch.set, world, &move->filter, scratch,
+                      row.budget_end + sb_work_reserve(scratch),
                       body_at(world, first, first->position));
     scratch->trace = &(sb_trace){on_event, &watch};
-    sb_outcome outcome = rode ? watch_ride(world, *rider, ride, scratch, &watch) : SB_ROW_DONE;
+    sb_outcome outcome =
+        rode ? watch_ride(world, *rider, ride, row.budget_end, scratch, &watch) : SB_ROW_DONE;
     watch.outer = outer;
     if (outcome == SB_ROW_DONE) {
         outcome = move_all(world, move, ride, row, scratch, result);
@@ -316,8 +304,8 @@ static sb_outcome finish_row(const sb_world *world, const sb_move *rider, const 
     move.position = ride->position;
     row.prepass = move.resize.x > 0 || move.leg_count > 0 || has_inputs(&move) ? NULL : row.prepass;
     bool granted = false;
-    carry_on(row, scratch);
-    sb_outcome outcome = move.resize.x > 0 ? resize(world, &move, scratch, &granted) : SB_ROW_DONE;
+    sb_outcome outcome =
+        move.resize.x > 0 ? resize(world, &move, row.budget_end, scratch, &granted) : SB_ROW_DONE;
     if (outcome == SB_ROW_DONE) {
         outcome = is_watched(world, &move)
                       ? move_watched(world, rider, &move, ride, row, scratch, result)
@@ -326,26 +314,26 @@ static sb_outcome finish_row(const sb_world *world, const sb_move *rider, const 
     if (outcome == SB_ROW_DONE) {
         result->flags |= granted ? SB_RESIZED : 0;
         add_ride(ride, result);
-        outcome = carry_on(row, scratch) ? SB_ROW_DONE : SB_ROW_ABANDONED;
+        outcome = sb_end_move(scratch, row.budget_end, &result->flags);
     }
-    scratch->work_limit = row.work_limit;
     return outcome;
 }
 
 sb_outcome sb_run_move_after(const sb_world *world, const sb_move *move, const sb_ride *ride,
                              const sb_prepass *prepass, sb_scratch *scratch,
                              sb_move_result *result) {
-    allowance row = allowance_from_now(scratch, ride->work);
-    row.prepass = prepass;
+    const uint64_t left = ride->work < scratch->work_budget ? scratch->work_budget - ride->work : 0;
+    const allowance row = {scratch->work + left, prepass};
     return finish_row(world, move, ride, row, scratch, result);
 }
 
 __attribute__((noinline)) static sb_outcome
 move_in_parts(const sb_world *world, const sb_move *move, bool rides, const sb_prepass *prepass,
               sb_scratch *scratch, sb_move_result *result) {
-    allowance row = allowance_from_now(scratch, 0);
+    allowance row = {scratch->work + scratch->work_budget};
     sb_ride ride = sb_no_ride(move);
-    const sb_outcome outcome = rides ? sb_run_ride(world, move, scratch, &ride) : SB_ROW_DONE;
+    const sb_outcome outcome =
+        rides ? sb_run_ride(world, move, row.budget_end, scratch, &ride) : SB_ROW_DONE;
     if (outcome != SB_ROW_DONE) {
         return outcome;
     }
@@ -358,6 +346,6 @@ sb_outcome sb_run_move(const sb_world *world, const sb_move *move, const sb_prep
     const bool rides = move->filter.dynamics && sb_may_ride(world, move, scratch);
     return rides || has_parts(world, move)
                ? move_in_parts(world, move, rides, prepass, scratch, result)
-               : sb_move_once(world, move, prepass, scratch->work + SB_WORK_BUDGET, scratch,
+               : sb_move_once(world, move, prepass, scratch->work + scratch->work_budget, scratch,
                               result);
 }

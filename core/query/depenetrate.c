@@ -10,11 +10,10 @@
 // about twenty candidates; only a thicket of small triangles needs more than this.
 #define MAX_CANDIDATES 2048
 #define MAX_EXITS_TAKEN 32
-#define MAX_SEARCH_WORK (1 << 20)
-#define MAX_STRAIGHT_WORK (1 << 18)
+#define MAX_SEARCH_WORK (SB_WORK_BUDGET / 8)
 
-// For all the searches of one push. A move makes two pushes at most, which its budget must hold.
-#define MAX_PUSH_WORK (3 << 20)
+// Once one axis has given a way out, each other gets this much work to give a shorter one.
+#define MAX_RIVAL_WORK (SB_WORK_BUDGET / 32)
 
 // Straight up counts as this many skins shorter than it is, which settles ties.
 #define UPWARD_SKINS (1.0 / 8)
@@ -24,9 +23,6 @@
 
 // A body widens in stages, so that it climbs stairs one by one and not a table all at once.
 #define WIDENING_STAGES 8
-
-// Past this much work no further stage is begun, which leaves most of the row's budget to its move.
-#define MAX_WIDENING_WORK (1 << 20)
 
 // A round body slides back in up to this many sweeps, for as long as each gains this many skins.
 #define MAX_SLIDES 48
@@ -63,7 +59,6 @@ typedef struct pusher {
     bool overflowed;
     freedom freedom;
     bool wants_freedom; ///< The next freedom might allow a shift that this one did not.
-    uint64_t work_end;
 } pusher;
 
 static double rank_of(const pusher *push, sb_vec3 shift) {
@@ -128,7 +123,7 @@ static void branch(pusher *push, int parent, const sb_exits *exits) {
             add_candidate(push, (candidate){shift, planes[0], parent, depth});
         }
     }
-    push->scene->search.scratch->work += (uint64_t)(exits->count * depth + push->count / 8);
+    push->scene->search.scratch->work += (uint64_t)(3 * exits->count * depth + push->count / 8);
 }
 
 static int take_best(pusher *push) {
@@ -144,17 +139,15 @@ static int take_best(pusher *push) {
 
 static bool within_work(const pusher *push, uint64_t end) {
     const sb_search *search = &push->scene->search;
-    const uint64_t work = search->scratch->work;
-    return work < end && work < push->work_end && !sb_search_abandoned(search);
+    return search->scratch->work < end && !sb_search_abandoned(search);
 }
 
-static bool search_shortest(pusher *push, sb_vec3 *shift) {
-    uint64_t end = push->scene->search.scratch->work + MAX_SEARCH_WORK;
-    add_candidate(push, (candidate){0});
-    for (int best; (best = take_best(push)) >= 0;) {
-        if (!within_work(push, end)) {
-            push->overflowed = true;
-            break;
+/// Goes on with the search, until the scratch's work reaches `end`.
+static bool search_shortest(pusher *push, uint64_t end, sb_vec3 *shift) {
+    while (within_work(push, end)) {
+        const int best = take_best(push);
+        if (best < 0) {
+            return false;
         }
         sb_exits exits;
         *shift = push->memory->candidates[best].shift;
@@ -166,12 +159,12 @@ static bool search_shortest(pusher *push, sb_vec3 *shift) {
         }
         branch(push, best, &exits);
     }
+    push->overflowed = true;
     return false;
 }
 
 /// How far along the unit vector `way` the body first comes clear, or infinity.
-static double straight_distance(pusher *push, sb_vec3 way, double limit) {
-    uint64_t end = push->scene->search.scratch->work + MAX_STRAIGHT_WORK;
+static double straight_distance(pusher *push, sb_vec3 way, double limit, uint64_t end) {
     for (double distance = 0; distance <= limit && within_work(push, end);) {
         sb_exits exits;
         if (!find_exits(push, sb_scale(way, distance), &exits)) {
@@ -182,7 +175,11 @@ static double straight_distance(pusher *push, sb_vec3 way, double limit) {
             double rate = sb_dot(exits.planes[i].normal, way);
             further = rate > 0 ? sb_min(further, exits.planes[i].distance / rate) : further;
         }
-        distance += further;
+        if (further < 0) {
+            break; // The exits disagree with the overlap, so going on would find the same again.
+        }
+        // An exit that is within rounding of the body would never be passed.
+        distance += sb_max(further, SB_ROUNDING_SKINS * push->scene->skin);
     }
     return INFINITY;
 }
@@ -192,7 +189,9 @@ static bool search_straight(pusher *push, double limit, sb_vec3 *shift) {
                                    {-1, 0, 0}, {0, 0, -1}, {0, -1, 0}};
     bool found = false;
     for (size_t i = 0; i < sizeof WAYS / sizeof *WAYS; i++) {
-        double distance = straight_distance(push, WAYS[i], limit);
+        const uint64_t end =
+            found ? push->scene->search.scratch->work + MAX_RIVAL_WORK : UINT64_MAX;
+        double distance = straight_distance(push, WAYS[i], limit, end);
         if (distance < INFINITY) {
             *shift = sb_scale(WAYS[i], distance);
             limit = distance - UPWARD_SKINS * push->scene->skin;
@@ -203,9 +202,7 @@ static bool search_straight(pusher *push, double limit, sb_vec3 *shift) {
 }
 
 static pusher pusher_of(const sb_scene *scene, sb_collider body, double gap, double limit) {
-    const sb_scratch *scratch = scene->search.scratch;
-    return (pusher){
-        scene, body, gap, limit, scratch->push_memory, .work_end = scratch->work + MAX_PUSH_WORK};
+    return (pusher){scene, body, gap, limit, scene->search.scratch->push_memory};
 }
 
 /// An exit's plane asks too much of a curved body. So from where it has got to, the body slides
@@ -237,21 +234,25 @@ static void slide_back(pusher *push, sb_vec3 *shift) {
     }
 }
 
-/// Finds the shortest shift, up to `limit`, that leaves the body `gap` clear of everything.
+/// Finds the shortest shift, up to `limit`, that leaves the body `gap` clear of everything. With no
+/// gap it is the last resort, and gives up only when the row's work does.
 static bool find_push(const sb_scene *scene, sb_collider body, double gap, double limit,
                       sb_vec3 *shift) {
     for (pusher push = pusher_of(scene, body, gap, limit);; push.freedom++) {
         push.count = 0;
         push.overflowed = push.wants_freedom = false;
-        bool found = search_shortest(&push, shift);
+        add_candidate(&push, (candidate){0});
+        bool found = search_shortest(&push, scene->search.scratch->work + MAX_SEARCH_WORK, shift);
         if (push.overflowed) {
             found |= search_straight(&push, found ? sb_length(*shift) : limit, shift);
         }
+        found = found || (gap == 0 && search_shortest(&push, UINT64_MAX, shift));
         if (found && body.shape != SB_SHAPE_BOX) {
             slide_back(&push, shift);
         }
-        if (found || !push.wants_freedom) {
-            return found;
+        const bool is_abandoned = sb_search_abandoned(&scene->search);
+        if (found || !push.wants_freedom || is_abandoned) {
+            return found && !is_abandoned;
         }
     }
 }
@@ -259,7 +260,7 @@ static bool find_push(const sb_scene *scene, sb_collider body, double gap, doubl
 /// As find_push, but straight up, and through no surface. Returns infinity if there is no room.
 static double find_lift(const sb_scene *scene, sb_collider body, double gap, double limit) {
     pusher push = pusher_of(scene, body, gap, limit);
-    return straight_distance(&push, sb_vec(0, 1, 0), limit);
+    return straight_distance(&push, sb_vec(0, 1, 0), limit, UINT64_MAX);
 }
 
 static sb_depenetration push_out(sb_scene *scene, sb_collider body, double max_push) {
@@ -310,8 +311,6 @@ static bool give_way(const sb_scene *scene, sb_collider body, double gain, doubl
 }
 
 bool sb_widen(sb_scene *scene, sb_collider body, sb_vec3 wider, sb_climb climb, sb_vec3 *shift) {
-    const sb_scratch *scratch = scene->search.scratch;
-    const uint64_t end = scratch->work + MAX_WIDENING_WORK;
     const sb_vec3 growth = sb_scale(sb_sub(wider, body.half), 1.0 / WIDENING_STAGES);
     const double gain = sb_length(growth);
     const double ramp = gain * climb.gradient;
@@ -320,7 +319,7 @@ bool sb_widen(sb_scene *scene, sb_collider body, sb_vec3 wider, sb_climb climb, 
         const sb_collider next = sb_collider_sized(body, sb_along(wider, growth, -left));
         const double max_lift = sb_clamp(lift_left, 0, sb_max(climb.step, ramp));
         sb_vec3 way;
-        if (scratch->work > end || !give_way(scene, next, gain, max_lift, &way) ||
+        if (!give_way(scene, next, gain, max_lift, &way) ||
             sb_scene_sweep(scene, body, way).blocked) {
             return false;
         }

@@ -14,14 +14,15 @@ static bool describe_overlap(const sb_scene *scene, sb_collider body, sb_sweep_h
     return true;
 }
 
-sb_outcome sb_run_sweep(const sb_world *world, const sb_sweep *sweep, sb_scratch *scratch,
-                        sb_hit *result) {
+static sb_outcome sweep_within(const sb_world *world, const sb_sweep *sweep, uint64_t work,
+                               sb_scratch *scratch, sb_hit *result) {
     const sb_collider body = SB_ROW_COLLIDER(world, sweep);
     const sb_vec3 motion = sb_to_core_axes(world, sweep->delta);
     sb_scene scene;
     if (!sb_scene_begin(&scene, world, scratch, &sweep->filter, SB_ROW_CENTRE(world, sweep))) {
         return SB_ROW_OUT_OF_MEMORY;
     }
+    scene.search.work_end = scratch->work + work;
     sb_sweep_hit hit = sb_scene_sweep(&scene, body, motion);
     if (hit.inside) {
         sb_scene_drop_margin(&scene);
@@ -35,6 +36,11 @@ sb_outcome sb_run_sweep(const sb_world *world, const sb_sweep *sweep, sb_scratch
         sb_hit_describe(&scene, &hit, result);
     }
     return sb_scene_end(&scene);
+}
+
+sb_outcome sb_run_sweep(const sb_world *world, const sb_sweep *sweep, sb_scratch *scratch,
+                        sb_hit *result) {
+    return sweep_within(world, sweep, scratch->work_budget, scratch, result);
 }
 
 sb_outcome sb_run_overlap(const sb_world *world, const sb_overlap *overlap, sb_scratch *scratch,
@@ -56,7 +62,8 @@ sb_outcome sb_run_obstacle(const sb_world *world, const sb_overlap *overlap, boo
     }
     const sb_sweep still = {overlap->position, overlap->half_extents, .origin = overlap->origin,
                             .filter = overlap->filter, .shape = overlap->shape};
-    const sb_outcome outcome = sb_run_sweep(world, &still, scratch, result);
+    const sb_outcome outcome =
+        sweep_within(world, &still, sb_work_reserve(scratch), scratch, result);
     result->hit = true;
     return outcome;
 }

@@ -6,11 +6,10 @@
 // Enough to find, nineteen times in twenty, ground that fills a thousandth of the region's plan.
 #define MAX_TRIES 3000
 
-// Bounds a row's time where each try is dear, as in a dense mesh.
-#define MAX_WORK (1 << 23)
-
-// After this many places that may be in a solid, and none that is free, they are taken for a room.
+// After this many places that may be in a solid, or this much work, and none that is free, they are
+// taken for a room.
 #define MAX_DOUBTS 256
+#define MAX_DOUBTING_WORK (SB_WORK_BUDGET / 4 * 3)
 
 typedef struct spawner {
     sb_scene scene; ///< Starts at the world's origin, so places are local coordinates.
@@ -59,13 +58,13 @@ static bool try_place(spawner *it, sb_sweep_hit *hit, sb_vec3 *centre) {
 
 static bool find_place(spawner *it, sb_sweep_hit *hit, sb_vec3 *centre) {
     const sb_search *search = &it->scene.search;
-    uint64_t end = search->scratch->work + MAX_WORK;
+    uint64_t end = search->scratch->work + MAX_DOUBTING_WORK;
     if (sb_largest(sb_sub(it->region.low, it->region.high)) > 0) {
         return false;
     }
     int doubts = 0;
-    for (int i = 0; i < MAX_TRIES && doubts < MAX_DOUBTS && search->scratch->work < end &&
-                    !sb_search_abandoned(search);
+    for (int i = 0; i < MAX_TRIES && doubts < MAX_DOUBTS &&
+                    (doubts == 0 || search->scratch->work < end) && !sb_search_abandoned(search);
          i++) {
         sb_sweep_hit ground;
         sb_vec3 place;

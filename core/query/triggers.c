@@ -13,17 +13,17 @@ static sb_outcome list_triggers(const sb_world *world, const sb_filter *filter, 
     if (!sb_world_has_triggers(world)) {
         return SB_ROW_DONE;
     }
-    const uint64_t start = scratch->work;
+    const uint64_t work_end = scratch->work + sb_work_reserve(scratch);
     const double longest = PIECE_METRES * sb_frame_of(world)->info.units_per_metre;
     const int pieces = (int)ceil(sb_largest(sb_abs(motion)) / longest);
     sb_trigger_set set;
-    sb_triggers_begin(&set, world, filter, scratch, body);
+    sb_triggers_begin(&set, world, filter, scratch, work_end, body);
     for (int i = 0; i < pieces; i++) {
         const sb_vec3 piece = sb_scale(motion, 1.0 / pieces);
         sb_triggers_follow(&set, sb_collider_at(body, sb_along(body.centre, piece, i)), piece);
     }
     sb_triggers_end(&set, sb_collider_at(body, sb_add(body.centre, motion)), result);
-    return scratch->work - start > scratch->work_limit ? SB_ROW_ABANDONED : SB_ROW_DONE;
+    return scratch->work > work_end ? sb_refuse_over_budget(scratch) : SB_ROW_DONE;
 }
 
 sb_outcome sb_run_ray_triggers(const sb_world *world, const sb_ray *ray, const sb_hit *hit,

@@ -13,10 +13,11 @@
 #define GIVE_SKINS SB_ROUNDING_SKINS
 #define GIVE_SHARE 4e-10
 
-// What a search among bodies costs, and each body whose bounds it meets. Which others the tree
-// visits depends on how it was built, so that must not count towards a row's budget.
+// What a search among bodies costs, and each body whose bounds it meets. Among rows that collide,
+// what else the trees visit depends on the threads, so that must not count towards a row's budget.
 #define WORK_PER_SEARCH 1
-#define WORK_PER_BODY 3
+#define WORK_PER_BODY 5
+#define WORK_PER_VISIT 7
 
 // A round side is taken for the same wall until it has fallen away by this many skins.
 #define SAME_SIDE_SKINS 2
@@ -74,12 +75,17 @@ typedef struct finder {
     const sb_scene *scene;
     void (*on_body)(struct finder *finder, sb_hit_id id, const sb_collider *body);
     sb_hit_id kind, ignored; ///< In the tree that is being searched.
+    uint64_t *tree_work;     ///< Where that search is charged.
 } finder;
 
 static void visit(sb_body_search *search, uint32_t index) {
     finder *it = (finder *)search;
     const sb_hit_id id = it->kind | index;
     const sb_placed_body *body = body_of(it->scene, id);
+    *it->tree_work += WORK_PER_VISIT;
+    if (sb_search_abandoned(&it->scene->search)) {
+        search->fraction = -1;
+    }
     if (id != it->ignored && (body->layers & search->layers) && search->fraction >= 0) {
         it->on_body(it, id, &body->collider);
     }
@@ -89,18 +95,21 @@ static void visit(sb_body_search *search, uint32_t index) {
 static void search_trees(finder *it) {
     const sb_filter *filter = it->scene->bodies.filter;
     const sb_bodies *bodies = &filter->dynamics->bodies;
-    uint64_t *work = &it->scene->search.scratch->unbudgeted_work;
+    sb_scratch *scratch = it->scene->search.scratch;
+    uint64_t *work = it->tree_work = bodies->rows ? &scratch->unbudgeted_work : &scratch->work;
     it->search.layers = ~filter->ignored_layers;
     it->search.visit = visit;
     if (bodies->count > 0) {
         it->kind = SB_HIT_BODY;
         it->ignored = filter->ignore_body.kind ? it->kind | filter->ignore_body.index : 0;
-        *work += sb_body_tree_search(&bodies->tree, &it->search);
+        const uint64_t walked = sb_body_tree_search(&bodies->tree, &it->search);
+        *work += walked;
     }
     if (bodies->rows) {
         it->kind = SB_HIT_BODY | HIT_ROW;
         it->ignored = it->kind | bodies->own_row;
-        *work += sb_body_tree_search(bodies->rows, &it->search);
+        const uint64_t walked = sb_body_tree_search(bodies->rows, &it->search);
+        *work += walked;
     }
 }
 
@@ -212,12 +221,16 @@ sb_company sb_scene_begin_move(sb_scene *scene, sb_collider collider, double rea
     if (!meets_at_least(scene, sb_bounds_box(*region), 1)) {
         return SB_COMPANY_NONE;
     }
+    if (near->count < SB_NEAR_BODIES_CAPACITY) {
+        return SB_COMPANY_NEAR;
+    }
     // So that only a row that is in a heap pays for this count, it is charged to no budget.
     sb_scratch *scratch = scene->search.scratch;
     const uint64_t work = scratch->work;
+    sb_scene apart = *scene;
+    apart.search.work_end = UINT64_MAX;
     const bool is_heap =
-        near->count == SB_NEAR_BODIES_CAPACITY &&
-        meets_at_least(scene, sb_collider_box(scene->bodies.start), SB_MAX_OVERLAPS + 1);
+        meets_at_least(&apart, sb_collider_box(scene->bodies.start), SB_MAX_OVERLAPS + 1);
     scratch->unbudgeted_work += scratch->work - work;
     scratch->work = work;
     if (is_heap) {

@@ -18,8 +18,8 @@
 #define MAX_CURVES 4
 
 // What building costs for each body, and what visiting a node does.
-#define WORK_TO_SORT_BODY 5
-#define WORK_PER_NODE 1
+#define WORK_TO_SORT_BODY 3
+#define WORK_PER_NODE 2
 
 // The share of its size by which a number is padded, to cover its roundings in float32.
 #define FLOAT_ROUNDING 0x1p-21

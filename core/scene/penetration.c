@@ -3,8 +3,10 @@
 #include "core/collide/round.h"
 #include "core/scene/bodies.h"
 
-// Without lanes, measuring a triangle costs about as much as sweeping this many.
-#define WORK_PER_TRIANGLE 4
+// What it costs to measure the depth in one triangle, and to list the exits of the deepest.
+#define WORK_PER_BOX_DEPTH 3
+#define WORK_PER_ROUND_DEPTH 12
+#define WORK_PER_EXITS 40
 
 // Exits whose normals agree this closely are one.
 #define SAME_EXIT (1 - 1e-12)
@@ -62,7 +64,8 @@ static void consider(void *context, sb_hit_id id) {
         best->rank = rank;
         best->id = id;
     }
-    best->search->scratch->work += WORK_PER_TRIANGLE;
+    best->search->scratch->work +=
+        body.shape == SB_SHAPE_BOX ? WORK_PER_BOX_DEPTH : WORK_PER_ROUND_DEPTH;
 }
 
 /// An edge bounds the triangle on one side only. The exit on its other side is never the best.
@@ -147,6 +150,6 @@ bool sb_scene_find_exits(const sb_scene *scene, sb_collider body, double gap, sb
     } else {
         list_round_exits(&triangle, &body, exits);
     }
-    search->scratch->work += SB_AXIS_COUNT * WORK_PER_TRIANGLE;
+    search->scratch->work += WORK_PER_EXITS;
     return true;
 }

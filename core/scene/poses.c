@@ -180,14 +180,17 @@ double sb_pose_turn(const sb_poses *poses, uint32_t pose, double from, double to
     return sqrt(squares / 2);
 }
 
-uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, sb_pose_visitor *visitor,
-                        void *context) {
+// What it costs to test a pose and hand it to a visitor.
+#define WORK_PER_POSE 3
+
+uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, uint64_t most_work,
+                        sb_pose_visitor *visitor, void *context) {
     // Rounding keeps order, so a float32 box that meets the bounds meets these too.
     const sb_float_bounds rough = {sb_floats_of(bounds.low), sb_floats_of(bounds.high)};
     uint32_t stack[SB_BVH_MAX_DEPTH * SB_BVH_WIDTH];
     stack[0] = 0;
     uint64_t work = 0;
-    for (size_t depth = poses->set != NULL; depth > 0; work++) {
+    for (size_t depth = poses->set != NULL; depth > 0 && work <= most_work; work++) {
         const sb_bvh *tree = &poses->set->bvh;
         const uint32_t child = stack[--depth];
         if (!(child & SB_BVH_LEAF)) {
@@ -203,6 +206,7 @@ uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, sb_pose_visitor
         for (unsigned bits = sb_boxes_meeting(leaf->corners[0], leaf->corners[1], &rough) & used;
              bits; bits &= bits - 1) {
             const uint32_t pose = leaf->triangles[__builtin_ctz(bits)];
+            work += WORK_PER_POSE;
             if (sb_bounds_meet(bounds, poses->set->items[pose].swept)) {
                 visitor(context, pose);
             }

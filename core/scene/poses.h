@@ -32,8 +32,8 @@ double sb_pose_turn(const sb_poses *poses, uint32_t pose, double from, double to
 typedef void sb_pose_visitor(void *context, uint32_t pose);
 
 /// Visits the poses, moving or not, that may meet the bounds at some time, in an order that depends
-/// on the poses alone. Returns the work of finding them.
-uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, sb_pose_visitor *visitor,
-                        void *context);
+/// on the poses alone. Returns the work of finding them, and stops once that is past `most_work`.
+uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, uint64_t most_work,
+                        sb_pose_visitor *visitor, void *context);
 
 #endif

@@ -3,14 +3,18 @@
 #include <assert.h>
 
 #include "core/collide/kernel.h"
+#include "core/math/error.h"
 #include "core/scene/dynamics.h"
 #include "core/shape/pair.h"
+
+// What a sweep and a gather cost beyond the kernel's count, with what is done about their answers.
+#define WORK_PER_SWEEP 12
+#define WORK_PER_GATHER 4
 
 bool sb_scene_begin(sb_scene *scene, const sb_world *world, sb_scratch *scratch,
                     const sb_filter *filter, sb_vec3 start) {
     const sb_poses *poses = sb_filter_poses(filter);
-    const uint64_t left = UINT64_MAX - scratch->work;
-    const uint64_t end = scratch->work + (scratch->work_limit < left ? scratch->work_limit : left);
+    const uint64_t end = scratch->work + scratch->work_budget;
     scene->search = (sb_search){world, scratch, end, poses ? filter : sb_filter_for(world, filter),
                                 .poses = poses};
     scene->start = start;
@@ -25,6 +29,13 @@ bool sb_scene_begin(sb_scene *scene, const sb_world *world, sb_scratch *scratch,
     scratch->nearby.region = sb_no_bounds();
     return !world->kernel->scratch_bytes ||
            sb_scratch_reserve(scratch, world->kernel->scratch_bytes(world));
+}
+
+sb_outcome sb_refuse_over_budget(sb_scratch *scratch) {
+    sb_fail(&scratch->error, SB_BAD_REQUEST,
+            "position has more triangles or bodies in reach than the work budget of a row "
+            "allows; use a smaller body or a shorter path");
+    return scratch->work_budget < SB_WORK_BUDGET ? SB_ROW_ABANDONED : SB_ROW_OVER_BUDGET;
 }
 
 static inline sb_collider thinned(const sb_scene *scene, sb_collider grown) {
@@ -66,6 +77,7 @@ static sb_sweep_status meet_bodies(const sb_scene *scene, sb_collider collider, 
 static inline sb_sweep_hit finish_sweep(const sb_scene *scene, sb_collider collider, sb_vec3 motion,
                                         sb_sweep_status status, sb_kernel_hit *first) {
     sb_collider grown = sb_scene_grown(scene, collider);
+    scene->search.scratch->work += WORK_PER_SWEEP;
     if (is_borderline(scene, status, first, motion)) {
         grown = thinned(scene, grown);
         status = sb_kernel_sweep(&scene->search, &grown, &motion, first);
@@ -75,6 +87,7 @@ static inline sb_sweep_hit finish_sweep(const sb_scene *scene, sb_collider colli
         status = meet_bodies(scene, collider, motion, status, first, &shape);
         grown.shape = shape;
     }
+    status = sb_search_abandoned(&scene->search) ? SB_SWEEP_OVERLAP : status;
     if (status != SB_SWEEP_HIT) {
         return status == SB_SWEEP_OVERLAP ? (sb_sweep_hit){.blocked = true, .inside = true}
                                           : SB_NO_HIT;
@@ -104,7 +117,8 @@ bool sb_scene_overlaps(const sb_scene *scene, sb_collider collider) {
     return sb_kernel_sweep(&scene->search, &grown, &(sb_vec3){0}, &unused) != SB_SWEEP_MISS ||
            (sb_scene_has_bodies(scene) &&
             sb_bodies_overlap(scene, collider, scene->margin - SB_ROUNDING_SKINS * scene->skin,
-                              &unused.id));
+                              &unused.id)) ||
+           sb_search_abandoned(&scene->search);
 }
 
 bool sb_scene_raycast(const sb_scene *scene, sb_vec3 start, sb_vec3 motion, sb_kernel_hit *hit) {
@@ -185,6 +199,7 @@ void sb_scene_gather(const sb_scene *scene, sb_box region) {
     const sb_kernel *kernel = scene->search.world->kernel;
     const sb_bounds bounds = local_bounds(scene, region);
     if (kernel->gather && !sb_bounds_hold(&scene->search.scratch->nearby.region, &bounds)) {
+        scene->search.scratch->work += WORK_PER_GATHER;
         kernel->gather(&scene->search, &bounds);
     }
     if (sb_scene_has_bodies(scene)) {

@@ -31,7 +31,8 @@
 /// Unless a row is done, its result means nothing.
 typedef enum sb_outcome {
     SB_ROW_DONE,
-    SB_ROW_ABANDONED, ///< It went past the scratch's `work_limit`.
+    SB_ROW_OVER_BUDGET, ///< It is refused, and the scratch's error says so. Never a move.
+    SB_ROW_ABANDONED,   ///< It ran out of a `work_budget` that had been lowered.
     SB_ROW_OUT_OF_MEMORY,
 } sb_outcome;
 
@@ -50,12 +51,17 @@ typedef struct sb_scene {
     sb_body_rules bodies;
 } sb_scene;
 
-/// Begins a row whose body is centred at `start`. Returns false when out of memory.
+/// Begins a row whose body is centred at `start`, with a whole work budget. Returns false when out
+/// of memory. Once its search is abandoned, a body overlaps everywhere and no sweep can start.
 bool sb_scene_begin(sb_scene *scene, const sb_world *world, sb_scratch *scratch,
                     const sb_filter *filter, sb_vec3 start);
 
+/// The outcome of a row that is not a move, and has run out of work.
+sb_outcome sb_refuse_over_budget(sb_scratch *scratch);
+
 static inline sb_outcome sb_scene_end(const sb_scene *scene) {
-    return sb_search_abandoned(&scene->search) ? SB_ROW_ABANDONED : SB_ROW_DONE;
+    return sb_search_abandoned(&scene->search) ? sb_refuse_over_budget(scene->search.scratch)
+                                               : SB_ROW_DONE;
 }
 
 /// For a body that starts clear but has no room for the slack: from now on, test its true size.

@@ -22,7 +22,7 @@
 #define PARALLEL_COSINE 0.95
 
 // Without lanes, placing a triangle on a ray costs about as much as sweeping this many.
-#define WORK_PER_TRIANGLE 2
+#define WORK_PER_TRIANGLE 4
 
 // What a ray costs before it has visited anything.
 #define WORK_PER_RAY 4
@@ -57,7 +57,8 @@ static double span_of(const sb_search *search) {
 
 static bool cast(const sb_search *search, sb_vec3 start, sb_vec3 motion, sb_kernel_hit *hit) {
     search->scratch->work += WORK_PER_RAY;
-    return search->world->kernel->raycast(search, &start, &motion, hit);
+    return !sb_search_abandoned(search) &&
+           search->world->kernel->raycast(search, &start, &motion, hit);
 }
 
 /// Which side of an edge the origin is on, in X and Y. On the edge it counts as a hair to one side,

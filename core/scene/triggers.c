@@ -18,9 +18,8 @@ typedef struct passage {
 } passage;
 
 static sb_search search_in(sb_trigger_set *set, const sb_world *world) {
-    const uint64_t spent = set->scratch->work - set->start;
-    const uint64_t work_limit = set->work_limit;
-    return (sb_search){world, &set->own, .work_end = work_limit > spent ? work_limit - spent : 0};
+    const uint64_t work = set->scratch->work;
+    return (sb_search){world, &set->own, set->work_end > work ? set->work_end - work : 0};
 }
 
 static void charge_row(sb_trigger_set *set) {
@@ -32,9 +31,10 @@ static void charge_row(sb_trigger_set *set) {
 static bool meets_in(const passage *pass, const sb_search *search, sb_bounds bounds,
                      sb_vec3 place) {
     sb_kernel_hit first;
-    return sb_kernel_sweep(search, &pass->body, &pass->motion, &first) ||
-           (pass->may_start_inside && sb_bounds_hold(&bounds, &(sb_bounds){place, place}) &&
-            sb_is_in_volume(search, pass->body.centre));
+    return !sb_search_abandoned(search) &&
+           (sb_kernel_sweep(search, &pass->body, &pass->motion, &first) ||
+            (pass->may_start_inside && sb_bounds_hold(&bounds, &(sb_bounds){place, place}) &&
+             sb_is_in_volume(search, pass->body.centre) && !sb_search_abandoned(search)));
 }
 
 /// A shell serves only where it was built. Any other volume is sought in the world's own trees.
@@ -112,7 +112,9 @@ static void visit_poses(const passage *pass, sb_pose_visitor *visitor, void *con
     const sb_poses *poses = sb_filter_poses(pass->set->filter);
     if (poses) {
         const sb_bounds region = sb_swept_bounds(sb_collider_box(pass->body), pass->motion);
-        const uint64_t work = sb_poses_visit(poses, region, visitor, context);
+        const sb_search search = search_in(pass->set, pass->set->world);
+        const uint64_t work =
+            sb_poses_visit(poses, region, sb_search_work_left(&search), visitor, context);
         pass->set->own.work += work;
     }
 }
@@ -158,12 +160,11 @@ bool sb_world_has_triggers(const sb_world *world) {
 }
 
 void sb_triggers_begin(sb_trigger_set *set, const sb_world *world, const sb_filter *filter,
-                       sb_scratch *scratch, sb_collider body) {
+                       sb_scratch *scratch, uint64_t work_end, sb_collider body) {
     set->world = world;
     set->filter = filter;
     set->scratch = scratch;
-    set->start = scratch->work;
-    set->work_limit = scratch->work_limit;
+    set->work_end = work_end;
     set->own = (sb_scratch){.nearby.region = sb_no_bounds()};
     set->count = 0;
     follow(passage_of(set, body, sb_splat(0), true));

@@ -14,7 +14,7 @@ typedef struct sb_trigger_set {
     const sb_world *world;
     const sb_filter *filter;
     sb_scratch *scratch;
-    uint64_t start, work_limit; ///< The scratch's `work` and `work_limit` when the set began.
+    uint64_t work_end; ///< Past this `work` of the row's scratch, no more volumes are met.
 
     size_t count; ///< One more than SB_MAX_TRIGGERS means that some are not listed.
     const sb_volume *met[SB_MAX_TRIGGERS + 1];
@@ -24,7 +24,7 @@ bool sb_world_has_triggers(const sb_world *world);
 
 /// Begins with the volumes that a body is in. Colliders here are in local coordinates.
 void sb_triggers_begin(sb_trigger_set *set, const sb_world *world, const sb_filter *filter,
-                       sb_scratch *scratch, sb_collider body);
+                       sb_scratch *scratch, uint64_t work_end, sb_collider body);
 
 /// Adds the volumes that the body enters in one straight motion.
 void sb_triggers_follow(sb_trigger_set *set, sb_collider body, sb_vec3 motion);

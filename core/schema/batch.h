@@ -6,11 +6,11 @@
 #include "core/schema/method.h"
 
 /// What checking a row and storing its result cost, in the scratch's units of work.
-#define SB_WORK_PER_ROW 4
+#define SB_WORK_PER_ROW 2
 /// The work of writing an invalid row's error message.
-#define SB_WORK_PER_FAULT 100
+#define SB_WORK_PER_FAULT 50
 /// The work of finding, sorting and checking one item of a row's own list.
-#define SB_WORK_PER_ITEM 10
+#define SB_WORK_PER_ITEM 5
 
 typedef struct sb_batch {
     const sb_world *world;

@@ -1,8 +1,8 @@
 #include "core/schema/beside.h"
 
 // What preparing one costs, in the scratch's units.
-#define WORK_TO_PREPARE_BODY 15
-#define WORK_PER_POSE 100
+#define WORK_TO_PREPARE_BODY 8
+#define WORK_PER_POSE 50
 
 #define BODIES SB_BIT(SB_BESIDE_BODIES)
 #define POSES SB_BIT(SB_BESIDE_POSES)

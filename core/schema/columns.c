@@ -270,7 +270,8 @@ static void store_results(const sb_batch *batch, const sb_result *results, size_
     }
 }
 
-static void store_invalid(const sb_batch *batch, const sb_row *row, sb_sink *sink) {
+static sb_stop refuse_row(const sb_batch *batch, const sb_row *row, sb_span *span, sb_sink *sink,
+                          sb_scratch *scratch) {
     sb_result result;
     memset(&result, 0, sizeof result);
     result.facts = SB_INVALID;
@@ -281,6 +282,9 @@ static void store_invalid(const sb_batch *batch, const sb_row *row, sb_sink *sin
         }
     }
     store_results(batch, &result, 1, sink);
+    scratch->work += SB_WORK_PER_FAULT;
+    span->next++;
+    return SB_STOP_INVALID;
 }
 
 // Runs a group until the work is used up, and stores the results.
@@ -301,6 +305,9 @@ static sb_stop run_group(const sb_batch *batch, sb_row_group *group, sb_span *sp
     } while (outcome == SB_ROW_DONE && ++done < group->count && scratch->work < until);
     store_results(batch, results, held, sink);
     span->next += done;
+    if (outcome == SB_ROW_OVER_BUDGET) {
+        return refuse_row(batch, &group->rows[done], span, sink, scratch);
+    }
     return outcome == SB_ROW_DONE ? SB_STOP_AS_ASKED : sb_stop_for(outcome);
 }
 
@@ -338,10 +345,7 @@ sb_stop sb_columns_run(const sb_batch *batch, const sb_columns *columns, sb_span
             group.count = count_valid(batch, &group, unchecked, &scratch->error);
         }
         if (group.count == 0) {
-            store_invalid(batch, group.rows, sink);
-            scratch->work += SB_WORK_PER_FAULT;
-            span->next++;
-            return SB_STOP_INVALID;
+            return refuse_row(batch, group.rows, span, sink, scratch);
         }
         stop = run_group(batch, &group, span, sink, until, scratch);
     }

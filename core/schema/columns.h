@@ -31,7 +31,7 @@ typedef struct sb_span {
 typedef enum sb_stop {
     SB_STOP_AS_ASKED,  ///< At the end of the span, or of the work allowed.
     SB_STOP_INVALID,   ///< Just after an invalid row. The scratch's error says why.
-    SB_STOP_ABANDONED, ///< Before a row that outlasted the scratch's work limit.
+    SB_STOP_ABANDONED, ///< Before a row that ran out of a lowered work budget.
     SB_STOP_OUT_OF_MEMORY,
 } sb_stop;
 

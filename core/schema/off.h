@@ -4,8 +4,8 @@
 
 #include <slidebox.h>
 
-/// The most work that one row, or one call's shared fields, may spend on this: about 10 ms.
-#define SB_MAX_OFF_WORK (1 << 20)
+/// The most work that one row, or one call's shared fields, may spend on this: half a row's budget.
+#define SB_MAX_OFF_WORK (1 << 18)
 
 /// Starts as zeros, but for `items` and `capacity`.
 typedef struct sb_off_list {

@@ -148,10 +148,11 @@ __attribute__((always_inline)) static inline bool passes(const sb_fields *fields
     return !fields->agree || fields->agree(row, world, &scratch->error);
 }
 
-// Only the server lowers a scratch's work limit, so a row that is not done ran out of memory.
 static sb_status status_of(sb_outcome outcome, sb_scratch *scratch) {
-    return outcome == SB_ROW_DONE ? SB_OK
-                                  : sb_fail(&scratch->error, SB_OUT_OF_MEMORY, "out of memory");
+    if (outcome == SB_ROW_OUT_OF_MEMORY) {
+        return sb_fail(&scratch->error, SB_OUT_OF_MEMORY, "out of memory");
+    }
+    return outcome == SB_ROW_DONE ? SB_OK : SB_BAD_REQUEST;
 }
 
 #include "core/schema/generated/fields.h"

@@ -8,7 +8,7 @@
 
 /// The most work that the loop does for one read, about 100 microseconds. Past that, the cost of a
 /// hand-off to a worker no longer shows.
-#define SB_CHEAP_WORK 10000
+#define SB_CHEAP_WORK 5000
 
 /// What one connection may read at once, and hold, while the server's budget is spent.
 #define SB_SPARING_BYTES ((size_t)4096)

@@ -10,7 +10,7 @@
 
 // The most work that the loop does itself in one round, about half a millisecond. Calls past that
 // go to the workers however cheap they are, so that many small calls use every core too.
-#define ROUND_WORK 50000
+#define ROUND_WORK 25000
 // Closing a socket with unread bytes resets it, which can destroy replies still on their way. So
 // the caller gets this long to see our end-of-file and close first.
 #define LINGER_MS 500
@@ -244,7 +244,7 @@ bool sb_net_open(sb_net *net, uv_loop_t *loop, const sb_net_options *options,
         uv_async_init(loop, &net->on_finished, on_finished) != 0) {
         return false;
     }
-    net->workspace.scratch->work_limit = SB_CHEAP_WORK;
+    net->workspace.scratch->work_budget = SB_CHEAP_WORK;
     net->workspace.may_leave_unopened = true;
     net->workers =
         sb_workers_start(options->threads, options->max_queue_ms, &net->budget, &net->on_finished);

@@ -55,7 +55,7 @@ static void answer(const uint8_t *bytes, size_t size) {
     sb_buffer_trim(&alone);
     sb_call_open(&call, alone.data, size, &catalog, &workspace);
     sb_part_start(&part, call.turns);
-    workspace.scratch->work_limit = MAX_WORK;
+    workspace.scratch->work_budget = MAX_WORK;
     const uint64_t until = workspace.scratch->work + MAX_WORK;
     const bool is_ready = sb_call_get_ready(&call, &part, &workspace, until);
     if (is_ready) {

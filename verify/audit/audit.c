@@ -311,7 +311,8 @@ sb_breach sb_audit_ride_route(const sb_world *world, const sb_oracle *oracle, co
     it.oracle = oracle;
     begin(&it, world, still);
     scratch->trace = &(sb_trace){on_event, &it};
-    const sb_outcome outcome = sb_run_ride(world, move, scratch, ride);
+    const sb_outcome outcome =
+        sb_run_ride(world, move, scratch->work + scratch->work_budget, scratch, ride);
     scratch->trace = NULL;
     it.end = sb_to_core_axes(world, sb_sub(ride->position, move->position));
     return outcome != SB_ROW_DONE ? SB_BREACH_REFUSED

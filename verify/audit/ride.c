@@ -83,7 +83,7 @@ sb_breach sb_audit_ride(const sb_world *world, const sb_oracle *oracle, const sb
     }
     passage passed = {oracle, move, SB_ROW_CENTRE(world, move)};
     scratch->trace = &(sb_trace){on_event, &passed};
-    sb_run_ride(world, move, scratch, ride);
+    sb_run_ride(world, move, scratch->work + scratch->work_budget, scratch, ride);
     scratch->trace = NULL;
     if (passed.crosses) {
         return SB_BREACH_PASSES_THROUGH;

@@ -9,8 +9,8 @@
 
 #include "core/collide/fast/terrain.h"
 
-// What it costs to take a query into another space.
-enum { WORK_PER_SPACE = 3 };
+// What it costs to take a query into another space, and to find where a pose is at a time.
+enum { WORK_PER_SPACE = 6, WORK_PER_POSE = 8 };
 
 /// Takes those of a leaf's triangles whose bits are set. Others than triangles have `entries`.
 typedef void leaf_taker(const query_space *space, uint32_t child, unsigned bits,
@@ -162,8 +162,9 @@ static void take_mesh_leaf(const query_space *space, uint32_t child, unsigned bi
     (void)entries;
     const sb_search *search = space->query->search;
     sb_slot slots[SB_BVH_WIDTH];
-    const unsigned count = sb_filter_slots(search, space->pose, slots,
-                                           (unsigned)(append_slots(slots, child, bits) - slots));
+    unsigned count = (unsigned)(append_slots(slots, child, bits) - slots);
+    search->scratch->work += count;
+    count = sb_filter_slots(search, space->pose, slots, count);
     for (unsigned i = 0; i < count; i++) {
         add_face(space, sb_bvh_triangle(&search->world->bvh, slots[i]), slots[i], false);
     }
@@ -211,6 +212,7 @@ static void walk_pose(const query_space *space, uint32_t index) {
     if (sb_is_hidden(search->poses, index)) {
         return;
     }
+    search->scratch->work += WORK_PER_POSE;
     const sb_transform transform = sb_posed_at(pose, search->poses->time);
     query_space inner = space_behind(space, &transform, sb_splat(1));
     inner.pose = pose;

@@ -7,6 +7,9 @@
 #include "core/collide/fast/gather.h"
 #include "core/collide/fast/round_test.h"
 
+// A gathered triangle is mostly culled, and a sweep through the tree has more to set up.
+enum { GATHERED_PER_WORK = 4, WORK_PER_TREE_SWEEP = 4 };
+
 SB_INLINE bool holds_sweep(const sb_nearby *nearby, const sweep_bounds *sweep) {
     const sb_bounds swept = {{sweep->low[0], sweep->low[1], sweep->low[2]},
                              {sweep->high[0], sweep->high[1], sweep->high[2]}};
@@ -114,6 +117,7 @@ sweep_through_tree(const sb_search *search, const sb_box *box, const sb_vec3 *mo
                    round_sweep *round, sb_kernel_hit *hit) {
     box_sweep state = {search, sweep_bounds_of(box, *motion), moving_box_of(box, *motion),
                        no_hits(), round};
+    search->scratch->work += WORK_PER_TREE_SWEEP;
     walk_path(search, &search->world->bvh, box, *motion, 1, test_leaf_with_box, &state);
     if (sb_has_parts(search->world, search->poses)) {
         face faces[FACE_ROOM(SWEEP_BATCH)];
@@ -132,7 +136,7 @@ static sb_sweep_status fast_sweep(const sb_search *search, const sb_box *box, co
     if (!holds_sweep(nearby, &loose)) {
         return sweep_through_tree(search, box, motion, NULL, hit);
     }
-    search->scratch->work += nearby->count + 1;
+    search->scratch->work += nearby->count / GATHERED_PER_WORK;
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
     unsigned count = cull_packets(nearby->triangles, nearby->count, &loose, met);
     return count > 0 ? sweep_packets(search->world, search->poses, met, count, box, motion, hit)
@@ -148,7 +152,7 @@ static sb_sweep_status fast_sweep_round(const sb_search *search, const sb_collid
     if (!holds_sweep(nearby, &loose)) {
         return sweep_through_tree(search, &box, motion, &sweep, hit);
     }
-    search->scratch->work += nearby->count + 1;
+    search->scratch->work += nearby->count / GATHERED_PER_WORK;
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
     test_round(&sweep, met, cull_packets(nearby->triangles, nearby->count, &loose, met));
     return round_sweep_status(&sweep, hit);

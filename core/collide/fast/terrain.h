@@ -110,7 +110,7 @@ static void walk_height_node(const terrain_walk *walk, int level, uint32_t colum
     float limit = limit_in(walk->space);
     unsigned bits = children_on_path(walk, node, column, row, (float)(1 << SB_PYRAMID_BITS * level),
                                      limit, entries);
-    walk->space->query->search->scratch->work += 2;
+    walk->space->query->search->scratch->work += 3;
     bits = walk->falls[0] ? swap_bits(swap_bits(bits, 0x5555, 1), 0x3333, 2) : bits;
     bits = walk->falls[1] ? swap_bits(swap_bits(bits, 0x0f0f, 4), 0x00ff, 8) : bits;
     while (bits) {

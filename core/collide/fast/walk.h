@@ -81,7 +81,11 @@ SB_INLINE sb_slot *append_slots(sb_slot *end, uint32_t child, unsigned bits) {
 SB_INLINE unsigned admit_slots(const sb_search *search, uint32_t child, unsigned bits,
                                sb_slot slots[SB_BVH_WIDTH]) {
     unsigned count = (unsigned)(append_slots(slots, child, bits) - slots);
-    return search->filter ? sb_filter_slots(search, NULL, slots, count) : count;
+    if (!search->filter) {
+        return count;
+    }
+    search->scratch->work += count;
+    return sb_filter_slots(search, NULL, slots, count);
 }
 
 typedef struct rough_region {

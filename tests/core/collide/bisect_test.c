@@ -55,7 +55,7 @@ Test(bisect, leaves_its_flags_clear_even_when_abandoned) {
     for (uint64_t i = 0; i < 100; i++) {
         sb_move row = sb_trouble_row(&scene, 1, i, SB_SHAPE_BOX);
         sb_move_result result;
-        probe.scratch->work_limit = 10 * i;
+        probe.scratch->work_budget = 10 * i;
         sb_run_move(probe.world, &row, NULL, probe.scratch, &result);
         const unsigned char *bytes = probe.scratch->kernel_memory;
         size_t zeros = 0;

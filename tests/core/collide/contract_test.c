@@ -207,7 +207,7 @@ Test(work, stops_soon_after_the_work_budget_runs_out) {
         sb_probe probe = sb_probe_open(&scene, name);
         sb_move move = long_walk(probe.world);
         sb_move_result result;
-        probe.scratch->work_limit = 1000;
+        probe.scratch->work_budget = 1000;
         cr_expect_eq(sb_run_move(probe.world, &move, NULL, probe.scratch, &result),
                      SB_ROW_ABANDONED);
         cr_expect_lt(probe.scratch->work, 1100, "%s", name);

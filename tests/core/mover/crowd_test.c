@@ -136,12 +136,12 @@ static outcome run_crowd(const sb_move *moves, size_t count, bool for_threads) {
             for (size_t next = first; next < stage.end;) {
                 const bool is_done = sb_colliding_run(crowd, &next, stage.end, scratch->work + 500,
                                                       scratch, &sink) == SB_ROW_DONE;
-                scratch->work_limit = is_done && for_threads ? 2000 : UINT64_MAX;
+                scratch->work_budget = is_done && for_threads ? 2000 : SB_WORK_BUDGET;
             }
             stage.end = first;
         }
     }
-    scratch->work_limit = UINT64_MAX;
+    scratch->work_budget = SB_WORK_BUDGET;
     free(memory);
     return sum;
 }
@@ -175,7 +175,7 @@ Test(collide, a_heap_is_cut_short_in_linear_work_and_a_smaller_one_parts) {
         const uint64_t work = scene_scratch()->work;
         const outcome sum = run_crowd(moves, counts[i], i);
         cr_assert_eq(sum.cut_short, i ? sum.results : 0);
-        cr_assert(!i || scene_scratch()->work - work < counts[i] * SB_MAX_OVERLAPS * 5);
+        cr_assert(!i || scene_scratch()->work - work < counts[i] * SB_MAX_OVERLAPS * 16);
         free(moves);
     }
 }

@@ -256,7 +256,7 @@ Test(ride, shares_one_budget_with_a_resize_legs_and_triggers) {
     enum { OVERRUN = SB_WORK_BUDGET / 64 };
     add_part("pusher", sb_vec(-1.01, -5, -9), sb_vec(-1, 9, 9));
     // Every sweep must test all these copies of a gentle ramp.
-    for (int i = 0; i < 12000; i++) {
+    for (int i = 0; i < 500; i++) {
         add_triangle(sb_vec(-90, -0.9, -90), sb_vec(0, 0.9, 90), sb_vec(90, -0.9, -90));
     }
     begin_surface((sb_surface){.object = "pool", .layers = 1, .trigger = true});

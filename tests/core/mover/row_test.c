@@ -153,7 +153,7 @@ Test(resize, is_refused_between_walls_that_are_too_close) {
     assert_at(result.position, 0, 0, 0, CLOSE);
 }
 
-Test(legs, share_one_work_limit_with_the_resize) {
+Test(legs, share_one_work_budget_with_the_resize) {
     ADD_PROFILE({-9, -3}, {9, 3});
     const sb_vec3 legs[] = {{0.5, -0.1, 0}, {0.5, -0.1, 0}};
     sb_move who = character_at(0, 0.085, 0);
@@ -162,9 +162,9 @@ Test(legs, share_one_work_limit_with_the_resize) {
     who.leg_count = 2;
     sb_move_result result = result_of(who);
     const uint64_t work = scene_scratch()->work;
-    scene_scratch()->work_limit = work - 1;
+    scene_scratch()->work_budget = work - 1;
     cr_assert_eq(sb_run_move(scene_world(), &who, NULL, scene_scratch(), &result),
                  SB_ROW_ABANDONED);
-    scene_scratch()->work_limit = work;
+    scene_scratch()->work_budget = work;
     cr_assert(result_of(who).flags & SB_RESIZED);
 }

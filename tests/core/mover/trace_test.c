@@ -35,12 +35,12 @@ Test(trace, hears_the_decisions_and_changes_no_result) {
                                   1U << SB_EVENT_BEGIN);
 }
 
-Test(trace, a_row_that_outlasts_the_work_limit_is_abandoned) {
+Test(trace, a_row_that_outlasts_the_work_budget_is_abandoned) {
     add_floor(0);
     sb_move who = character_at(-40, 0.001, 0);
     who.delta = sb_vec(80, 0, 0);
     sb_move_result result;
-    scene_scratch()->work_limit = 100;
+    scene_scratch()->work_budget = 100;
     cr_assert_eq(sb_run_move(scene_world(), &who, NULL, scene_scratch(), &result),
                  SB_ROW_ABANDONED);
     cr_assert_lt(scene_scratch()->work, 200);

@@ -98,7 +98,7 @@ Test(triggers, do_not_hold_the_bore_of_a_long_pipe) {
     cr_assert_str_eq(met_by(character_at(0, 0.5, 0), sb_splat(0)), "");
 }
 
-Test(triggers, use_up_the_budget_and_the_work_limit_of_their_row) {
+Test(triggers, use_up_the_budget_of_their_row) {
     static char names[60][4];
     ADD_PROFILE({-1, 0}, {1001, 0});
     for (int i = 0; i < 60; i++) {
@@ -108,7 +108,7 @@ Test(triggers, use_up_the_budget_and_the_work_limit_of_their_row) {
     }
     sb_move who = character_at(0, 0.006, 0);
     who.half_extents = sb_splat(0.005);
-    who.delta = sb_vec(1000, -0.01, 0);
+    who.delta = sb_vec(50, -0.01, 0);
     sb_move_result result;
     sb_scratch *scratch = scene_scratch();
     sb_run_move(scene_world(), &who, NULL, scratch, &result);
@@ -121,8 +121,8 @@ Test(triggers, use_up_the_budget_and_the_work_limit_of_their_row) {
     cr_assert_lt(scratch->work, SB_WORK_BUDGET + 5000);
 
     scratch->work = 0;
-    scratch->work_limit = 10000;
+    scratch->work_budget = 10000;
     cr_assert_eq(sb_run_move(scene_world(), &who, NULL, scratch, &result), SB_ROW_ABANDONED);
-    cr_assert_lt(scratch->work, 11000);
-    cr_assert_eq(scratch->work_limit, 10000);
+    cr_assert_lt(scratch->work, 10000 + sb_work_reserve(scratch) + 1000);
+    cr_assert_eq(scratch->work_budget, 10000);
 }

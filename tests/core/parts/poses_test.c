@@ -39,7 +39,7 @@ Test(poses, keeps_a_turning_object_within_its_swept_bounds) {
             const sb_vec3 next = sb_pose_carry(poses, 0, at, step / 64.0, (step + 1) / 64.0);
             const sb_bounds near = sb_bounds_grown((sb_bounds){at, at}, 1e-4);
             uint32_t visits = 0;
-            sb_poses_visit(poses, near, count_visit, &visits);
+            sb_poses_visit(poses, near, UINT64_MAX, count_visit, &visits);
             cr_assert_eq(visits, 1, "round %d, step %d", round, step);
             at = next;
         }

@@ -51,7 +51,8 @@ static sb_hit ask(const zone *it, const sb_world *world, query_kind kind, const 
                        : kind == SWEEP   ? sb_world_sweep(world, &sweep, it->scratch, &hit)
                        : kind == OVERLAP ? sb_world_overlap(world, &overlap, it->scratch, &hit.hit)
                                          : sb_world_place(world, &place, it->scratch, &hit);
-    cr_assert_eq(status, SB_OK, "%s", sb_scratch_error(it->scratch));
+    // A search for room among a tree's branches can use up its budget.
+    cr_assert(status == SB_OK || (kind == PLACE && !hit.hit), "%s", sb_scratch_error(it->scratch));
     return hit;
 }
 
