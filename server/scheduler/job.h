@@ -11,7 +11,7 @@
 #define SB_NS_PER_MS 1e6
 
 /// What a row is taken to cost until some of its call's have been run: a plain move.
-#define SB_TYPICAL_ROW_WORK 50
+#define SB_TYPICAL_ROW_WORK 32
 
 /// The most memory that a job keeps for the next call: enough for some 20,000 rows. A larger call
 /// spends too long computing to notice its allocations.
@@ -22,7 +22,6 @@ typedef struct sb_task {
     sb_part part; ///< First, so that a list of parts is also one of tasks.
     struct sb_job *job;
     uint64_t row_work;     ///< What each of its latest rows cost.
-    bool is_taken;         ///< A worker has it.
     uint64_t counted_work; ///< What it counts for in its flow's work, until it is retired.
     sb_row_failures failures;
     STAILQ_ENTRY(sb_task) link;

@@ -24,7 +24,7 @@ static uint64_t guess_work(const sb_task *task) {
 }
 
 static void count_work(sb_queue *queue, sb_flow *flow) {
-    assert(flow->counted <= queue->work && flow->taken_work <= flow->work);
+    assert(flow->counted <= queue->work);
     queue->work -= flow->counted;
     flow->counted = flow->paused ? 0 : flow->work;
     queue->work += flow->counted;
@@ -70,24 +70,20 @@ static void place(sb_queue *queue, sb_flow *flow) {
     count_work(queue, flow);
 }
 
-static void count_task(sb_queue *queue, sb_task *task, uint64_t work, bool is_taken) {
+static void count_task(sb_queue *queue, sb_task *task, uint64_t work) {
     sb_flow *flow = task->job->flow;
     assert(task->counted_work <= flow->work);
     flow->work += work - task->counted_work;
-    flow->taken_work += (is_taken ? work : 0) - (task->is_taken ? task->counted_work : 0);
     task->counted_work = work;
-    task->is_taken = is_taken;
     place(queue, flow);
 }
 
 void sb_queue_recount(sb_queue *queue, sb_task *task) {
-    assert(task->is_taken);
-    count_task(queue, task, guess_work(task), true);
+    count_task(queue, task, guess_work(task));
 }
 
 void sb_queue_retire(sb_queue *queue, sb_task *task) {
-    assert(task->is_taken);
-    count_task(queue, task, 0, false);
+    count_task(queue, task, 0);
 }
 
 bool sb_queue_admits(const sb_queue *queue, const sb_task *task, uint64_t limit) {
@@ -100,7 +96,7 @@ bool sb_queue_admits(const sb_queue *queue, const sb_task *task, uint64_t limit)
 
 void sb_queue_add(sb_queue *queue, sb_task *task) {
     STAILQ_INSERT_TAIL(&task->job->flow->tasks, task, link);
-    count_task(queue, task, guess_work(task), false);
+    count_task(queue, task, guess_work(task));
 }
 
 void sb_queue_resume(sb_queue *queue, sb_task *task) {
@@ -111,20 +107,12 @@ void sb_queue_resume(sb_queue *queue, sb_task *task) {
     }
     // Taking turns would grow the results of all its calls at once, so finish one first.
     STAILQ_INSERT_HEAD(&flow->tasks, task, link);
-    count_task(queue, task, guess_work(task), false);
+    count_task(queue, task, guess_work(task));
 }
 
 static sb_flow *first_flow(const sb_queue *queue) {
     sb_flow *returning = TAILQ_FIRST(&queue->returning);
     return returning ? returning : TAILQ_FIRST(&queue->steady);
-}
-
-static sb_task *take_from(sb_queue *queue, sb_flow *flow) {
-    sb_task *task = STAILQ_FIRST(&flow->tasks);
-    assert(task && !task->is_taken && !flow->paused);
-    STAILQ_REMOVE_HEAD(&flow->tasks, link);
-    count_task(queue, task, task->counted_work, true);
-    return task;
 }
 
 sb_task *sb_queue_take(sb_queue *queue) {
@@ -134,22 +122,12 @@ sb_task *sb_queue_take(sb_queue *queue) {
         queue->clock += SB_SLICE_WORK / (double)queue->flow_count;
         move_to_back(queue, flow);
     }
-    return flow ? take_from(queue, flow) : NULL;
-}
-
-sb_task *sb_queue_take_light(sb_queue *queue) {
-    for (size_t i = queue->flow_count; i > 0; i--) {
-        sb_flow *flow = first_flow(queue);
-        bool is_light = STAILQ_FIRST(&flow->tasks)->row_work < SB_SLICE_WORK &&
-                        flow->work - flow->taken_work <= SB_SAVED_WORK;
-        if (!is_light || flow->credit <= 0) {
-            move_to_back(queue, flow);
-        }
-        if (is_light) {
-            return take_from(queue, flow);
-        }
+    sb_task *task = flow ? STAILQ_FIRST(&flow->tasks) : NULL;
+    if (task) {
+        STAILQ_REMOVE_HEAD(&flow->tasks, link);
+        place(queue, flow);
     }
-    return NULL;
+    return task;
 }
 
 void sb_queue_pause(sb_queue *queue, sb_flow *flow, bool paused) {

@@ -10,10 +10,10 @@
 
 /// The work of one turn, about a quarter of a millisecond: long beside a hand-off, and short beside
 /// a game's tick.
-#define SB_SLICE_WORK 25000
+#define SB_SLICE_WORK 12500
 
 /// The most that a flow saves up: enough for a tick of some 4,000 plain moves.
-#define SB_SAVED_WORK (8 * SB_SLICE_WORK)
+#define SB_SAVED_WORK (12 * SB_SLICE_WORK)
 
 /// A connection is not read while it holds this much in calls and replies.
 #define SB_CONNECTION_BYTES (64 * SB_MIB)
@@ -24,7 +24,6 @@ typedef struct sb_flow {
     size_t result_bytes;            ///< In its unfinished jobs.
     atomic_size_t connection_bytes; ///< Its calls and unsent replies. The loop sets it, unlocked.
     uint64_t work;                  ///< A guess at what its tasks have left to do.
-    uint64_t taken_work;            ///< The part of that which workers have in hand.
     uint64_t counted;               ///< What it adds to the queue's `work`: 0 while it is paused.
     double work_per_byte;           ///< What its last call with rows cost, by its size.
     bool paused;       ///< Its caller is not reading, so more results would only pile up.
@@ -69,9 +68,6 @@ void sb_queue_recount(sb_queue *queue, sb_task *task);
 
 /// Stops counting a taken task that will not be resumed.
 void sb_queue_retire(sb_queue *queue, sb_task *task);
-
-/// The next task with short rows in a flow with little waiting, in or out of its turn. Or NULL.
-sb_task *sb_queue_take_light(sb_queue *queue);
 
 void sb_queue_pause(sb_queue *queue, sb_flow *flow, bool paused);
 

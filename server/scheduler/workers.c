@@ -9,16 +9,11 @@
 // The pace of the workers is taken from about their last second of work. Until they have done some,
 // a few slices at the usual pace stand in.
 #define PACE_WINDOW_NS 1e9
-#define USUAL_NS_PER_WORK 10
+#define USUAL_NS_PER_WORK 20
 #define FIRST_PACE_WORK (4 * SB_SLICE_WORK)
 // A job with less work than this, under 2 ms, is left to one worker. Waking a second and warming
 // its caches would cost a good part of what it saved.
 #define SHARED_WORK (6 * SB_SLICE_WORK)
-// The standby, a spare thread, steps in when no worker has begun a turn for several slices' time.
-// It checks often enough for a game's tick, until nothing has had to wait for a worker for a while.
-#define HELD_UP_NS 1000000
-#define STANDBY_LOOK_MS 2
-#define STANDBY_REST_NS 500000000
 
 typedef struct worker {
     sb_workers *all;
@@ -38,18 +33,14 @@ struct sb_workers {
 
     pthread_mutex_t lock; ///< Guards the flows, and what follows.
     worker *idle;         ///< A stack, since the last to fall idle has the warmest caches.
-    size_t waking; ///< Those that have been taken off the stack, and do not yet have the lock.
-    pthread_cond_t standby_wakeup;
     sb_queue queue;
     struct sb_job_list finished;
     uint64_t unreported_work; ///< Done since a job finished that the loop has not been told of.
     uint64_t busy_ns;
-    uint64_t last_need_ns; ///< When the standby last saw something wait.
-    uint64_t last_turn_ns; ///< When a worker other than the standby last began a turn.
     double recent_ns, recent_work;
     bool stopping;
 
-    worker list[]; ///< `count` of them, and then the standby.
+    worker list[];
 };
 
 // Functions that take a worker are entered and left with the lock held.
@@ -64,8 +55,6 @@ static void sleep_until_woken(worker *self) {
     while (self->is_idle) {
         pthread_cond_wait(&self->wakeup, &workers->lock);
     }
-    assert(workers->waking > 0);
-    workers->waking--;
 }
 
 // Returns the worker whose `wakeup` is to be signalled, or NULL if none is idle.
@@ -73,28 +62,18 @@ static worker *pop_idle(sb_workers *workers) {
     worker *woken = workers->idle;
     if (woken) {
         workers->idle = woken->next_idle;
-        workers->waking++;
         woken->is_idle = false;
     }
     return woken;
-}
-
-static bool needs_standby(const sb_workers *workers) {
-    bool are_all_taken = !workers->idle && workers->queue.flow_count > workers->waking;
-    return are_all_taken || workers->unreported_work > 0;
 }
 
 // Threads are woken with the lock released, or they would only sleep again until it was. One worker
 // is enough, since each wakes the next while there are tasks.
 static void unlock_and_wake(sb_workers *workers) {
     worker *woken = workers->queue.flow_count > 0 ? pop_idle(workers) : NULL;
-    bool wakes_standby = needs_standby(workers);
     pthread_mutex_unlock(&workers->lock);
     if (woken) {
         pthread_cond_signal(&woken->wakeup);
-    }
-    if (wakes_standby) {
-        pthread_cond_signal(&workers->standby_wakeup);
     }
 }
 
@@ -230,8 +209,7 @@ static void hand_back(sb_workers *workers, sb_job *job) {
 }
 
 // Waking the loop and writing cost more than a small call. So while a caller has more waiting, its
-// replies are held for up to a slice's work, and go back together. If a long row follows, the
-// standby releases them.
+// replies are held for up to a slice's work, and go back together.
 static void notify_loop_in_time(worker *self, uint64_t work, bool is_last) {
     sb_workers *workers = self->all;
     if (!STAILQ_EMPTY(&workers->finished)) {
@@ -252,7 +230,8 @@ static void charge_work(sb_workers *workers, sb_job *job, uint64_t work, uint64_
     workers->recent_work = workers->recent_work * kept + (double)work;
 }
 
-static void take_turn(worker *self, sb_task *task, uint64_t began_ns) {
+static void take_turn(worker *self, sb_task *task) {
+    const uint64_t began_ns = uv_hrtime();
     sb_job *job = task->job;
     const sb_scratch *scratch = self->workspace.scratch;
     uint64_t work_before = scratch->work;
@@ -277,44 +256,7 @@ static void *work(void *argument) {
     worker *self = argument;
     pthread_mutex_lock(&self->all->lock);
     for (sb_task *task = NULL; (task = wait_for_task(self));) {
-        self->all->last_turn_ns = uv_hrtime();
-        take_turn(self, task, self->all->last_turn_ns);
-    }
-    pthread_mutex_unlock(&self->all->lock);
-    return NULL;
-}
-
-// The standby
-
-static void stand_by_once(worker *self) {
-    sb_workers *workers = self->all;
-    uint64_t now_ns = uv_hrtime();
-    uint64_t quiet_ns = now_ns - workers->last_turn_ns;
-    workers->last_need_ns = needs_standby(workers) ? now_ns : workers->last_need_ns;
-    sb_task *task = quiet_ns > HELD_UP_NS ? sb_queue_take_light(&workers->queue) : NULL;
-    if (task) {
-        take_turn(self, task, now_ns);
-        unlock_and_wake(workers); // It may have left a long row to the others.
-        pthread_mutex_lock(&workers->lock);
-    } else if (workers->unreported_work > 0) {
-        notify_loop(self);
-    } else if (now_ns - workers->last_need_ns > STANDBY_REST_NS) {
-        pthread_cond_wait(&workers->standby_wakeup, &workers->lock);
-    } else {
-        pthread_mutex_unlock(&workers->lock);
-        uv_sleep(STANDBY_LOOK_MS);
-        pthread_mutex_lock(&workers->lock);
-    }
-}
-
-// A row cannot be interrupted, and one can take a tenth of a second. While every worker is in such
-// a row, this thread serves light callers, and the system shares the cores among them all.
-static void *stand_by(void *argument) {
-    worker *self = argument;
-    self->workspace.scratch->work_limit = SB_SLICE_WORK;
-    pthread_mutex_lock(&self->all->lock);
-    while (!self->all->stopping) {
-        stand_by_once(self);
+        take_turn(self, task);
     }
     pthread_mutex_unlock(&self->all->lock);
     return NULL;
@@ -324,7 +266,7 @@ static void *stand_by(void *argument) {
 
 sb_workers *sb_workers_start(size_t count, size_t max_queue_ms, sb_budget *budget,
                              uv_async_t *on_finished) {
-    sb_workers *workers = malloc(sizeof *workers + (count + 1) * sizeof(worker));
+    sb_workers *workers = malloc(sizeof *workers + count * sizeof(worker));
     if (!workers) {
         return NULL;
     }
@@ -334,17 +276,15 @@ sb_workers *sb_workers_start(size_t count, size_t max_queue_ms, sb_budget *budge
                             count,
                             .recent_ns = USUAL_NS_PER_WORK * FIRST_PACE_WORK,
                             .recent_work = FIRST_PACE_WORK,
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .standby_wakeup = PTHREAD_COND_INITIALIZER};
+                            .lock = PTHREAD_MUTEX_INITIALIZER};
     sb_queue_start(&workers->queue);
     STAILQ_INIT(&workers->finished);
-    for (; workers->started <= count; workers->started++) {
+    for (; workers->started < count; workers->started++) {
         worker *next = &workers->list[workers->started];
         *next = (worker){workers, .wakeup = PTHREAD_COND_INITIALIZER};
         const bool is_open = sb_workspace_open(&next->workspace);
         next->workspace.has_peers = count > 1;
-        if (!is_open || pthread_create(&next->thread, NULL,
-                                       workers->started < count ? work : stand_by, next) != 0) {
+        if (!is_open || pthread_create(&next->thread, NULL, work, next) != 0) {
             sb_workspace_close(&next->workspace);
             sb_workers_stop(workers);
             return NULL;
@@ -361,7 +301,6 @@ void sb_workers_stop(sb_workers *workers) {
     for (worker *woken = NULL; (woken = pop_idle(workers));) {
         pthread_cond_signal(&woken->wakeup);
     }
-    pthread_cond_signal(&workers->standby_wakeup);
     pthread_mutex_unlock(&workers->lock);
     for (size_t i = 0; i < workers->started; i++) {
         pthread_join(workers->list[i].thread, NULL);
@@ -371,7 +310,6 @@ void sb_workers_stop(sb_workers *workers) {
         pthread_cond_destroy(&workers->list[i].wakeup);
         sb_workspace_close(&workers->list[i].workspace);
     }
-    pthread_cond_destroy(&workers->standby_wakeup);
     pthread_mutex_destroy(&workers->lock);
     free(workers);
 }

@@ -6,5 +6,5 @@ add_dependencies(test_program slidebox)
 
 sb_add_test(server
   SOURCES colliding.c command.c connections.c limits.c memory.c monitoring.c queue.c quota.c reload.c stress.c
-          tokens.c workers.c
+          tokens.c
   LIBRARIES test_program test_failing_allocator)

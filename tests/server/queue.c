@@ -115,20 +115,3 @@ Test(queue, a_flow_that_was_idle_goes_first_for_as_long_as_it_saved_up) {
     }
     cr_expect_neq(turn(), light);
 }
-
-Test(queue, short_rows_can_be_taken_past_long_ones) {
-    sb_task *slow = add(0, 0);
-    sb_task *quick = add(1, 1);
-    slow->row_work = SB_SLICE_WORK;
-    cr_expect_eq(sb_queue_take_light(&queue), quick);
-    cr_expect_null(sb_queue_take_light(&queue));
-    cr_expect_eq(sb_queue_take(&queue), slow);
-}
-
-Test(queue, a_short_call_can_be_taken_while_workers_have_its_flows_long_one) {
-    sb_queue_add(&queue, sized(0, 0, (size_t)100 * SB_SAVED_WORK));
-    sb_task *quick = add(1, 0);
-    cr_expect_null(sb_queue_take_light(&queue));
-    sb_queue_take(&queue);
-    cr_expect_eq(sb_queue_take_light(&queue), quick);
-}
