@@ -1,7 +1,7 @@
 option(SLIDEBOX_BULLET "Compare with Bullet in slidebox-bench, where it is installed" ON)
 option(SLIDEBOX_EMBREE "Compare with Embree in slidebox-bench, where it is installed" ON)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c sections/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c costly/*.c sections/*.c)
 sb_add_program(slidebox-bench ${sources} contenders/remote.c)
 target_link_libraries(slidebox-bench PRIVATE slidebox_crowd slidebox_server)
 target_compile_definitions(slidebox-bench PRIVATE
