@@ -51,19 +51,20 @@ size_t sb_list_row(const sb_field *rows, size_t index, sb_field fields[SB_MAX_RO
     return listers[rows->integer](rows->data, index, fields);
 }
 
-/// Lists the outputs that some move has a use for, and counts them.
-static size_t list_outputs(const sb_move *moves, size_t count, const char **names) {
+sb_field sb_move_outputs(const sb_move *rows, size_t count, bool has_dynamics,
+                         sb_output_names *storage) {
+    _Static_assert(SB_COUNT_OF(move_outputs) <= SB_COUNT_OF(storage->names), "they fit");
     unsigned uses = 0;
-    for (size_t i = 0; moves && i < count; i++) {
-        uses |= uses_of(&moves[i]);
+    for (size_t i = 0; rows && i < count; i++) {
+        uses |= uses_of(&rows[i], has_dynamics);
     }
     size_t listed = 0;
     for (size_t i = 0; i < SB_COUNT_OF(move_outputs); i++) {
         if ((move_outputs[i].only_for & ~uses) == 0) {
-            names[listed++] = move_outputs[i].name;
+            storage->names[listed++] = move_outputs[i].name;
         }
     }
-    return listed;
+    return sb_texts_field("outputs", storage->names, listed);
 }
 
 /// Adds what the core would give and the wire does not say.
@@ -82,18 +83,22 @@ static void match_core(const sb_move *move, sb_move_result *result) {
     }
 }
 
-bool sb_client_move(sb_client *client, const char *world, const sb_move *rows, size_t count,
-                    sb_move_result *results, sb_client_error *error) {
-    const char *outputs[SB_COUNT_OF(move_outputs)];
-    size_t output_count = list_outputs(rows, count, outputs);
-    const sb_field fields[] = {sb_text_field("world", world), sb_move_rows(rows, count),
-                               sb_texts_field("outputs", outputs, output_count)};
+bool sb_read_moves_of(const sb_value *result, const sb_move *rows, sb_move_result *results,
+                      size_t count, sb_client_error *error) {
     sb_client_error unwanted;
     error = error ? error : &unwanted;
-    const sb_value *result = sb_client_call(client, "move", fields, SB_COUNT_OF(fields), error);
-    bool served = result && sb_read_moves(result, results, count, error);
+    bool served = sb_read_moves(result, results, count, error);
     for (size_t i = 0; (served || error->bad_rows) && i < count; i++) {
         match_core(&rows[i], &results[i]);
     }
     return served;
+}
+
+bool sb_client_move(sb_client *client, const char *world, const sb_move *rows, size_t count,
+                    sb_move_result *results, sb_client_error *error) {
+    sb_output_names outputs;
+    const sb_field fields[] = {sb_text_field("world", world), sb_move_rows(rows, count),
+                               sb_move_outputs(rows, count, false, &outputs)};
+    const sb_value *result = sb_client_call(client, "move", fields, SB_COUNT_OF(fields), error);
+    return result && sb_read_moves_of(result, rows, results, count, error);
 }

@@ -16,6 +16,9 @@ extern "C" {
 /// Changes whenever the same row in the same world can give other bits.
 #define SB_MOVEMENT_VERSION 5
 
+/// That of the library which is running, for a program that loads it.
+int sb_movement_version(void);
+
 /// The most triangles that one world holds: those of its mesh, and of each model once.
 #define SB_MAX_TRIANGLES 30000000
 

@@ -2,6 +2,10 @@
 #include "core/collide/scratch.h"
 #include "core/schema/method.h"
 
+int sb_movement_version(void) {
+    return SB_MOVEMENT_VERSION;
+}
+
 static void note_failure(const sb_move *move, unsigned flags, sb_scratch *scratch) {
     scratch->failures.stuck += (flags & SB_STUCK) != 0;
     scratch->failures.cut_short += (flags & SB_CUT_SHORT) != 0;

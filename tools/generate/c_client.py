@@ -135,12 +135,13 @@ def move_outputs() -> Iterator[str]:
     """The outputs that fill an sb_move_result, and which of them a row has a use for."""
     fields = {field.name: field for field in MOVE.fields}
     uses = {
-        output.name: f"row->{output.switch}"
+        output.name: "has_dynamics"
+        if output.beside
+        else f"row->{output.switch}"
         if output.switch
         else " || ".join(f"({is_sent(MOVE, fields[name])})" for name in output.follows)
         for output in METHODS[0].outputs
         if output.kind is m.FLAGS or (output.members and output.kind is not m.COUNT)
-        if not output.beside
     }
     bits = {use: 1 << i for i, use in enumerate(index.unique(filter(None, uses.values())))}
     entries = [f'{{"{name}", {bits.get(use, 0)}}}' for name, use in uses.items()]
@@ -148,7 +149,7 @@ def move_outputs() -> Iterator[str]:
         "static const struct { const char *name; unsigned only_for; } move_outputs", entries
     )
     terms = " | ".join(f"({use} ? {bit}U : 0)" for use, bit in bits.items())
-    yield f"static unsigned uses_of(const sb_move *row) {{ return {terms}; }}"
+    yield f"static unsigned uses_of(const sb_move *row, bool has_dynamics) {{ return {terms}; }}"
 
 
 def rows() -> Iterator[str]:

@@ -467,23 +467,29 @@ static const struct {
     {"stepped", 0},
     {"half_extents", 2},
     {"ground", 0},
+    {"crusher", 4},
+    {"carried", 4},
+    {"carrier", 4},
     {"contact_kind", 0},
     {"contact_plane", 0},
-    {"contact_point", 4},
-    {"contact_surface_normal", 4},
+    {"contact_point", 8},
+    {"contact_surface_normal", 8},
     {"contact_triangle", 0},
     {"contact_fraction", 0},
     {"contact_speed", 0},
-    {"trigger_inside", 8},
-    {"trigger_number", 8},
-    {"leg_position", 16},
-    {"leg_flags", 16},
+    {"contact_body", 4},
+    {"contact_row", 4},
+    {"contact_pose", 4},
+    {"trigger_inside", 16},
+    {"trigger_number", 16},
+    {"leg_position", 32},
+    {"leg_flags", 32},
 };
 
-static unsigned uses_of(const sb_move *row) {
+static unsigned uses_of(const sb_move *row, bool has_dynamics) {
     return ((row->dt != 0 && row->leg_count == 0) ? 1U : 0) | ((!is_all(row->resize, 0)) ? 2U : 0) |
-           (row->contact_points ? 4U : 0) | (row->triggers ? 8U : 0) |
-           ((row->leg_count != 0) || (row->inputs != NULL) ? 16U : 0);
+           (has_dynamics ? 4U : 0) | (row->contact_points ? 8U : 0) | (row->triggers ? 16U : 0) |
+           ((row->leg_count != 0) || (row->inputs != NULL) ? 32U : 0);
 }
 
 #endif

@@ -133,6 +133,20 @@ bool sb_row_failed(const sb_value *result, size_t row, sb_client_error *error);
 
 #include "slidebox_client_methods.h"
 
+typedef struct sb_output_names {
+    const char *names[64];
+} sb_output_names;
+
+/// The field `outputs`, with all that the core would give these moves. It points into `storage`.
+/// `has_dynamics` is for a call with `bodies`, `poses` or `collide`.
+sb_field sb_move_outputs(const sb_move *rows, size_t count, bool has_dynamics,
+                         sb_output_names *storage);
+
+/// As sb_read_moves, for a call with those outputs, whose results are then the core's in every
+/// member. It does not follow the rows' pointers.
+bool sb_read_moves_of(const sb_value *result, const sb_move *rows, sb_move_result *results,
+                      size_t count, sb_client_error *error);
+
 /// Copies the triggers of each row of a raycast or an overlap whose `outputs` has "triggers" and
 /// "trigger_number".
 bool sb_read_triggers(const sb_value *result, sb_trigger_list *results, size_t count,
