@@ -35,6 +35,11 @@ test("the installed package", async (t) => {
     run(join(modules, ".bin", "tsc"), ...flags, join(modules, "@types"), ...files);
   });
 
+  await t.test("has the project's licence", () => {
+    const licence = (...path: string[]) => readFileSync(join(...path, "LICENSE"), "utf8");
+    assert.equal(licence(folder, "node_modules", "slidebox"), licence(PACKAGE, "..", ".."));
+  });
+
   await t.test("lets a process end with its client idle", () => {
     const program = `import { Client } from "slidebox";
       console.log((await new Client("${address}", { timeoutMs: Infinity }).info()).protocol + "");`;

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import PACKAGE, readme_programs
+from support import PACKAGE, ROOT, readme_programs
 
 PIP_INSTALL = "-m pip install --no-index --no-deps --no-build-isolation --target site".split()
 
@@ -44,6 +44,13 @@ def site(request, tmp_path_factory):
 def test_a_readme_program(site, tmp_path, program, output):
     command = [sys.executable, "-W", "error", "-c", program]
     assert run(*command, cwd=tmp_path, PYTHONPATH=str(site)) == output + "\n"
+
+
+def test_it_has_the_projects_licence(site):
+    [licence] = site.glob("slidebox-*.dist-info/**/LICENSE")
+    assert licence.read_text() == (ROOT / "LICENSE").read_text()
+    [metadata] = site.glob("slidebox-*.dist-info/METADATA")
+    assert "MIT License" in metadata.read_text()
 
 
 def test_it_is_marked_as_typed(site):
