@@ -47,6 +47,7 @@ windows   command:pkg-config             pkg-config
 windows   command:x86_64-w64-mingw32-gcc  gcc-mingw-w64-x86-64-win32
 wine      command:wine                   wine
 wine      file:/usr/lib/wine/wine64      wine64
+csharp    command:clang                  clang
 go        command:go                     golang-go
 go        file:/usr/share/gocode/src/github.com/ugorji/go/codec/msgpack.go  golang-github-ugorji-go-codec-dev
 wasm      command:clang                  clang
@@ -115,7 +116,8 @@ known_name() {
     echo "$1"
 }
 
-# need GROUP...: installs what is missing on Debian and Ubuntu, and names it elsewhere.
+# need GROUP...: installs what is missing on Debian and Ubuntu, and names it elsewhere, or when
+# SLIDEBOX_INSTALL_NOTHING is set.
 need() {
     local group probe names missing=() chosen=()
     while read -r group probe names; do
@@ -125,7 +127,7 @@ need() {
     done < <(packages)
     [ ${#missing[@]} -gt 0 ] || return 0
 
-    if ! command -v apt-get >/dev/null; then
+    if [ -n "${SLIDEBOX_INSTALL_NOTHING:-}" ] || ! command -v apt-get >/dev/null; then
         echo "Install these, or your system's packages for them, and try again:" >&2
         printf '  %s\n' "${missing[@]%% *}" | sort -u >&2
         exit 1

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import c_client, core, manual, python, typescript, wasm
+from . import c_client, core, csharp, manual, python, typescript, wasm
 
 #: By suffix. Each reads its standard input, and takes the file's name to find its settings.
 FORMATTERS = {
@@ -28,7 +28,7 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="write nothing")
     check = parser.parse_args().check
     status = 0
-    for writer in (core, c_client, python, typescript, wasm, manual):
+    for writer in (core, c_client, python, typescript, wasm, csharp, manual):
         for name, draft in writer.files().items():
             path = Path(name)
             text = formatted(path, draft)
