@@ -311,6 +311,12 @@ static inline unsigned children_crossed(const sb_body_node *node, const slabs *b
     return bits;
 }
 
+static inline void prefetch_node(const sb_body_node *node) {
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)node + offset);
+    }
+}
+
 typedef struct pending_node {
     uint32_t level, index;
 } pending_node;
@@ -337,6 +343,7 @@ __attribute__((always_inline)) static inline uint64_t walk(const sb_body_tree *t
             const uint32_t child = next.index * WIDTH + (uint32_t)__builtin_ctz(bits);
             if (next.level > 0) {
                 stack[depth++] = (pending_node){next.level - 1, child};
+                prefetch_node(&tree->nodes[tree->firsts[next.level - 1] + child]);
             } else {
                 search->visit(search, tree->order[child]);
             }
@@ -377,10 +384,7 @@ static void descend(const sb_body_tree *tree, int level, const sb_float_bounds *
             to->items[to->count].region = from->items[i].region;
             to->items[to->count++].index = child;
             if (level > 0) {
-                const char *node = (const char *)&tree->nodes[tree->firsts[level - 1] + child];
-                for (size_t offset = 0; offset < sizeof(sb_body_node); offset += CACHE_LINE) {
-                    __builtin_prefetch(node + offset);
-                }
+                prefetch_node(&tree->nodes[tree->firsts[level - 1] + child]);
             }
             if (level == 1) {
                 __builtin_prefetch(&tree->order[(size_t)child * WIDTH]);

@@ -26,14 +26,17 @@ typedef struct tree_walk {
 SB_INLINE float take_leaf_on_path(void *context, uint32_t child, const path *way, float limit) {
     const tree_walk *walk = context;
     float entries[SB_BVH_WIDTH];
+    unsigned bits = used_lanes(child);
     if (walk->ray) {
         shorten_ray(walk->ray, 0, limit);
+        bits &= cull_leaf(leaf_of(walk->tree, child), walk->ray, 0);
+    } else {
+        bits &= lanes_on_path(walk->tree, child, way, limit, entries);
     }
-    const unsigned bits = walk->ray ? cull_leaf(leaf_of(walk->tree, child), walk->ray, 0)
-                                    : lanes_on_path(walk->tree, child, way, limit, entries);
-    if (bits & used_lanes(child)) {
-        walk->take(walk->space, child, bits & used_lanes(child), entries);
+    if (!bits) {
+        return limit;
     }
+    walk->take(walk->space, child, bits, entries);
     return limit_in(walk->space);
 }
 
@@ -84,14 +87,18 @@ SB_INLINE query_space space_behind(const query_space *outer, const sb_transform 
 
 /// Removes the lane that is entered first, and returns it.
 SB_INLINE unsigned take_nearest_lane(unsigned *bits, const float *entries) {
-    unsigned rest = *bits;
-    unsigned nearest = take_lane(&rest);
-    while (rest) {
+    // An entry is not negative, so its bits are in its order. The last three make room for the
+    // lane.
+    uint32_t least = UINT32_MAX;
+    for (unsigned rest = *bits; rest;) {
         const unsigned lane = take_lane(&rest);
-        nearest = entries[lane] < entries[nearest] ? lane : nearest;
+        uint32_t key;
+        memcpy(&key, &entries[lane], sizeof key);
+        key = key - key % SB_BVH_WIDTH + lane;
+        least = key < least ? key : least;
     }
-    *bits ^= 1U << nearest;
-    return nearest;
+    *bits ^= 1U << least % SB_BVH_WIDTH;
+    return least % SB_BVH_WIDTH;
 }
 
 // Parts

@@ -24,7 +24,7 @@ SB_INLINE rough_vec rough_size(rough_vec v) {
     return (rough_vec)((rough_vec_bits)v & INT32_MAX);
 }
 
-SB_INLINE path path_of(const sb_box *box, sb_vec3 motion) {
+SB_INLINE void set_path(path *way, const sb_box *box, sb_vec3 motion) {
     const rough_vec centre = rough_vec_of(box->centre);
     const rough_vec rate = rough_vec_of(motion);
     const rough_vec speed = rough_size(rate) + SLOWEST_MOTION;
@@ -32,13 +32,11 @@ SB_INLINE path path_of(const sb_box *box, sb_vec3 motion) {
         1 / (rough_vec)((rough_vec_bits)speed | ((rough_vec_bits)rate & INT32_MIN));
     rough_vec half = rough_vec_of(box->half);
     half += (rough_size(centre) + half + speed) * (float)(2 * FLOAT_PADDING) + 2 * SLOWEST_MOTION;
-    path made;
     for (int axis = 0; axis < 3; axis++) {
-        made.low[axis] = all_floats((centre - half)[axis]);
-        made.high[axis] = all_floats((centre + half)[axis]);
-        made.per_length[axis] = all_floats(per_length[axis]);
+        way->low[axis] = all_floats((centre - half)[axis]);
+        way->high[axis] = all_floats((centre + half)[axis]);
+        way->per_length[axis] = all_floats(per_length[axis]);
     }
-    return made;
 }
 
 /// Which of the bounds the path enters by `limit`, and where.
@@ -131,7 +129,8 @@ typedef float leaf_tester(void *context, uint32_t child, const path *way, float 
 SB_INLINE void walk_path(const sb_search *search, const sb_bvh *walked, const sb_box *box,
                          sb_vec3 motion, float limit, leaf_tester *test, void *context) {
     const sb_bvh tree = *walked;
-    const path way = path_of(box, motion);
+    path way;
+    set_path(&way, box, motion);
     waypoint stack[WALK_STACK];
     waypoint *top = stack;
     uint32_t child = 0;

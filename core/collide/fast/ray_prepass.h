@@ -49,7 +49,7 @@ SB_INLINE size_t take_ray(ray_set *rays) {
     return ray;
 }
 
-/// Pads as path_of does.
+/// Pads as set_path does.
 SB_INLINE void begin_axis(ray_walks *walks, size_t first, int axis, floats start, floats rate) {
     const floats speed = abs_floats(rate) + SLOWEST_MOTION;
     const floats padding =
@@ -175,7 +175,8 @@ SB_INLINE void shorten_walk(ray_walks *walks, size_t ray, float limit) {
 SB_INLINE void test_candidates(const sb_world *world, ray_walks *walks, size_t ray,
                                sb_ray_prepass *prepass) {
     const sb_search search = {world, .filter = prepass->filter, .poses = prepass->poses};
-    const sheared_ray sheared = sheared_ray_of(prepass->start, prepass->motion);
+    sheared_ray sheared;
+    set_sheared_ray(&sheared, prepass->start, prepass->motion);
     const sb_slot first = first_slot(walks->child[ray]);
     unsigned bits = walks->candidates[ray];
     do {

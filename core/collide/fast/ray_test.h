@@ -19,23 +19,21 @@ typedef struct sheared_ray {
     double length; ///< Along that last axis.
 } sheared_ray;
 
-SB_INLINE sheared_ray sheared_ray_of(sb_vec3 start, sb_vec3 motion) {
+SB_INLINE void set_sheared_ray(sheared_ray *ray, sb_vec3 start, sb_vec3 motion) {
     static const int AXES[] = {1, 2, 0, 1, 2};
     const double starts[] = {start.x, start.y, start.z};
     const double rates[] = {motion.x, motion.y, motion.z};
     const sb_vec3 size = sb_abs(motion);
     // 0, 1 or 2, with no branch to mispredict.
     const int along = (size.x < sb_largest(size)) << (size.y < size.z);
-    sheared_ray ray;
-    ray.length = rates[along];
+    ray->length = rates[along];
     for (int i = 0; i < 3; i++) {
-        ray.axes[i] = (size_t)AXES[along + i];
-        ray.start[i] = starts[ray.axes[i]];
+        ray->axes[i] = (size_t)AXES[along + i];
+        ray->start[i] = starts[ray->axes[i]];
     }
     for (int i = 0; i < 2; i++) {
-        ray.slopes[i] = rates[ray.axes[i]] / ray.length;
+        ray->slopes[i] = rates[ray->axes[i]] / ray->length;
     }
-    return ray;
 }
 
 /// One coordinate of all the boxes of a node, or of one corner of all the triangles of a leaf.

@@ -25,7 +25,7 @@ SB_INLINE void set_normal(const sb_bvh *tree, sb_vec3 motion, sb_kernel_hit *hit
 typedef struct ray_cast {
     const sb_search *search;
     rough_rays *rough;
-    sheared_ray ray;
+    const sheared_ray *ray;
     uint32_t triangle;
     sb_kernel_hit *hit;
 } ray_cast;
@@ -40,7 +40,7 @@ SB_INLINE float test_leaf_with_ray(void *context, uint32_t child, const path *wa
         return limit;
     }
     while (bits) {
-        test_slot(search, &state->ray, first_slot(child) + take_lane(&bits), &state->triangle,
+        test_slot(search, state->ray, first_slot(child) + take_lane(&bits), &state->triangle,
                   state->hit);
         search->scratch->work++;
     }
@@ -54,7 +54,9 @@ static bool cast_at_mesh(const sb_search *search, const sb_vec3 *start, const sb
     const sb_bvh *tree = &search->world->bvh;
     rough_rays rough;
     set_rough_ray(&rough, *start, *motion, 0);
-    ray_cast state = {search, &rough, sheared_ray_of(*start, *motion), SB_NO_TRIANGLE, hit};
+    sheared_ray ray;
+    set_sheared_ray(&ray, *start, *motion);
+    ray_cast state = {search, &rough, &ray, SB_NO_TRIANGLE, hit};
     hit->fraction = 1;
     walk_path(search, tree, &(sb_box){*start}, *motion, 1, test_leaf_with_ray, &state);
     if (state.triangle != SB_NO_TRIANGLE && !search->any_hit) {
@@ -90,8 +92,10 @@ static bool cast_at_parts(const sb_search *search, const sb_vec3 *start, const s
     if (hits_mesh && search->any_hit) {
         return true;
     }
-    part_cast state = {sheared_ray_of(*start, *motion), hits_mesh ? hit->fraction : 1,
-                       hits_mesh ? 0 : UINT64_MAX};
+    part_cast state;
+    set_sheared_ray(&state.ray, *start, *motion);
+    state.fraction = hits_mesh ? hit->fraction : 1;
+    state.rank = hits_mesh ? 0 : UINT64_MAX;
     face faces[FACE_ROOM(1)];
     part_query query = {search,        test_faces_with_ray, &state,
                         faces,         .batch = 1,          .limit = (float)state.fraction,

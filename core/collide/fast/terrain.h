@@ -133,7 +133,7 @@ static void walk_height_node(const terrain_walk *walk, int level, uint32_t colum
 static void walk_pyramid(terrain_walk *walk, sb_box box, sb_vec3 motion) {
     const sb_height_field *field = walk->field;
     box.half.y += (field->tallest + fabs(field->base) * 0x1p-28) * 2 * FLOAT_PADDING;
-    walk->way = path_of(&box, motion);
+    set_path(&walk->way, &box, motion);
     walk->falls[0] = motion.x < 0;
     walk->falls[1] = motion.z < 0;
     int level = 0;
