@@ -387,8 +387,8 @@ sb_status sb_world_sweep(const sb_world *world, const sb_sweep *row, sb_scratch 
 sb_status sb_world_raycast(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
                            sb_hit *result);
 
-/// Gives each row the result of sb_world_raycast, and is faster. A row that fails does not stop
-/// the others. Returns the status of the last failure, if any.
+/// Gives each row the result of sb_world_raycast, and is faster. A row that fails gets a miss
+/// at fraction 0, and the others are served. Returns the status of the last failure, if any.
 sb_status sb_world_raycast_batch(const sb_world *world, const sb_ray *rows, size_t count,
                                  sb_scratch *scratch, sb_hit *results);
 
@@ -400,8 +400,8 @@ sb_status sb_world_overlap(const sb_world *world, const sb_overlap *row, sb_scra
 sb_status sb_world_sight(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
                          bool *result);
 
-/// Gives each row the result of sb_world_sight, and is faster. A row that fails does not stop
-/// the others. Returns the status of the last failure, if any.
+/// Gives each row the result of sb_world_sight, and is faster. A row that fails gets false, and
+/// the others are served. Returns the status of the last failure, if any.
 sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t count,
                                sb_scratch *scratch, bool *results);
 
@@ -409,8 +409,8 @@ sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t
 sb_status sb_world_ground(const sb_world *world, const sb_ground *row, sb_scratch *scratch,
                           sb_hit *result);
 
-/// Gives each row the result of sb_world_ground, and is faster. A row that fails does not stop
-/// the others. Returns the status of the last failure, if any.
+/// Gives each row the result of sb_world_ground, and is faster. A row that fails gets a miss at
+/// fraction 0, and the others are served. Returns the status of the last failure, if any.
 sb_status sb_world_ground_batch(const sb_world *world, const sb_ground *rows, size_t count,
                                 sb_scratch *scratch, sb_hit *results);
 

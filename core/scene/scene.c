@@ -156,7 +156,10 @@ bool sb_scene_finish_ray(sb_scene *scene, const sb_ray_prepass *prepass, sb_kern
         return false;
     }
     scene->search.any_hit = prepass->any_hit;
+    // A ray walks the mesh differently alone, and must not be refused only because it is in a
+    // batch.
     scene->search.scratch->work += prepass->work;
+    scene->search.work_end += prepass->work;
     const bool hits_level = ray_hits_level(&scene->search, prepass, hit);
     if (!sb_scene_has_bodies(scene) || (hits_level && scene->search.any_hit)) {
         return hits_level;

@@ -87,10 +87,11 @@ sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row,
                               const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result) {
     const sb_world *world = batch->world;
-    sb_ray_prepass unanswered;
+    sb_ray_prepass own;
     if (!prepass && batch->method->ask_ray) {
-        batch->method->ask_ray(world, row, &unanswered);
-        prepass = &unanswered;
+        batch->method->ask_ray(world, row, &own);
+        sb_scene_ray_prepass(world, &own, 1);
+        prepass = &own;
     }
     sb_outcome outcome = batch->method->run(world, row, prepass, scratch, result);
     if (outcome == SB_ROW_DONE && batch->wants_obstacle) {

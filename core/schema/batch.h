@@ -54,7 +54,7 @@ static inline sb_set sb_batch_outputs(const sb_batch *batch, sb_set given) {
 }
 
 /// Runs a row that is no move, and then finds the obstacle or the triggers that are wanted. A ray's
-/// `prepass` is NULL if it has not been asked for.
+/// `prepass` is NULL if it is yet to be taken.
 sb_outcome sb_batch_run_query(const sb_batch *batch, const sb_row *row,
                               const sb_ray_prepass *prepass, sb_scratch *scratch,
                               sb_result *result);

@@ -88,9 +88,11 @@ def public_header() -> Iterator[str]:
     for method in METHODS:
         yield f"{comment('///', f'{method.doc} {method.c_doc}')}{entry_point(method)};"
         if method.is_ray:
+            failed = "false" if method.result.c == "bool" else "a miss at fraction 0"
             doc = (
                 f"Gives each row the result of sb_world_{method.name}, and is faster. A row that "
-                "fails does not stop the others. Returns the status of the last failure, if any."
+                f"fails gets {failed}, and the others are served. "
+                "Returns the status of the last failure, if any."
             )
             yield f"{comment('///', doc)}{batch_entry_point(method)};"
 
@@ -189,16 +191,37 @@ def field_tables() -> Iterator[str]:
                 sb_fields_preset(&sb_{name}_fields, &row, sb_frame_of(world)->info.units_per_metre);
                 {extras}return row; }}"""
     for method in (method for method in METHODS if not method.by_hand):
-        echo = ".position = row->position" if any(o.echoes for o in method.outputs) else "0"
-        ask = f"sb_ray_prepass prepass; sb_ask_{method.name}(world, row, &prepass);"
-        yield f"""{entry_point(method)} {{
-            if (!passes(&sb_{method.row.name}_fields, 0, row, world, scratch)) {{
-                *result = ({method.result.c}){{{echo}}};
-                return SB_BAD_REQUEST;
-            }}{ask if method.is_ray else ""}
-            return status_of({run(method, "row", "&prepass", "result")}, scratch); }}"""
+        yield lone_entry(method)
         if method.is_ray:
             yield ray_batch(method)
+
+
+def refusal(method: Method, position: str) -> str:
+    """The result of a row that failed."""
+    echo = f".position = {position}" if any(o.echoes for o in method.outputs) else "0"
+    return f"({method.result.c}){{{echo}}}"
+
+
+def lone_entry(method: Method) -> str:
+    """A ray's prepass is free of the work budget, so a lone ray that passes the budget tries it."""
+    call = run(method, "row", "&prepass", "result")
+    body = f"const sb_outcome outcome = {call};"
+    if method.is_ray:
+        body = f"""sb_ray_prepass prepass;
+            sb_ask_{method.name}(world, row, &prepass);
+            sb_outcome outcome = {call};
+            if (outcome == SB_ROW_OVER_BUDGET) {{
+                sb_scene_ray_prepass(world, &prepass, 1);
+                outcome = prepass.is_answered ? {call} : outcome;
+            }}"""
+    return f"""{entry_point(method)} {{
+        if (!passes(&sb_{method.row.name}_fields, 0, row, world, scratch)) {{
+            *result = {refusal(method, "row->position")};
+            return SB_BAD_REQUEST;
+        }}
+        {body}
+        if (outcome != SB_ROW_DONE) {{ *result = {refusal(method, "row->position")}; }}
+        return status_of(outcome, scratch); }}"""
 
 
 def ray_batch(method: Method) -> str:
@@ -221,7 +244,10 @@ def ray_batch(method: Method) -> str:
             sb_scene_ray_prepass(world, prepasses, sound);
             for (size_t k = 0; k < sound; k++, i++) {{
                 const sb_outcome outcome = {finish};
-                status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+                if (outcome != SB_ROW_DONE) {{
+                    results[i] = {refusal(method, "rows[i].position")};
+                    status = status_of(outcome, scratch);
+                }}
             }}
         }}
         return status; }}"""

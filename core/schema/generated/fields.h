@@ -750,7 +750,11 @@ sb_status sb_world_sweep(const sb_world *world, const sb_sweep *row, sb_scratch 
         *result = (sb_hit){.position = row->position};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_sweep(world, row, scratch, result), scratch);
+    const sb_outcome outcome = sb_run_sweep(world, row, scratch, result);
+    if (outcome != SB_ROW_DONE) {
+        *result = (sb_hit){.position = row->position};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_raycast(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
@@ -761,7 +765,16 @@ sb_status sb_world_raycast(const sb_world *world, const sb_ray *row, sb_scratch 
     }
     sb_ray_prepass prepass;
     sb_ask_raycast(world, row, &prepass);
-    return status_of(sb_finish_raycast(world, row, &prepass, scratch, result), scratch);
+    sb_outcome outcome = sb_finish_raycast(world, row, &prepass, scratch, result);
+    if (outcome == SB_ROW_OVER_BUDGET) {
+        sb_scene_ray_prepass(world, &prepass, 1);
+        outcome = prepass.is_answered ? sb_finish_raycast(world, row, &prepass, scratch, result)
+                                      : outcome;
+    }
+    if (outcome != SB_ROW_DONE) {
+        *result = (sb_hit){.position = row->position};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_raycast_batch(const sb_world *world, const sb_ray *rows, size_t count,
@@ -783,7 +796,10 @@ sb_status sb_world_raycast_batch(const sb_world *world, const sb_ray *rows, size
         for (size_t k = 0; k < sound; k++, i++) {
             const sb_outcome outcome =
                 sb_finish_raycast(world, &rows[i], &prepasses[k], scratch, &results[i]);
-            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+            if (outcome != SB_ROW_DONE) {
+                results[i] = (sb_hit){.position = rows[i].position};
+                status = status_of(outcome, scratch);
+            }
         }
     }
     return status;
@@ -795,7 +811,11 @@ sb_status sb_world_overlap(const sb_world *world, const sb_overlap *row, sb_scra
         *result = (bool){0};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_overlap(world, row, scratch, result), scratch);
+    const sb_outcome outcome = sb_run_overlap(world, row, scratch, result);
+    if (outcome != SB_ROW_DONE) {
+        *result = (bool){0};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_sight(const sb_world *world, const sb_ray *row, sb_scratch *scratch,
@@ -806,7 +826,16 @@ sb_status sb_world_sight(const sb_world *world, const sb_ray *row, sb_scratch *s
     }
     sb_ray_prepass prepass;
     sb_ask_sight(world, row, &prepass);
-    return status_of(sb_finish_sight(world, row, &prepass, scratch, result), scratch);
+    sb_outcome outcome = sb_finish_sight(world, row, &prepass, scratch, result);
+    if (outcome == SB_ROW_OVER_BUDGET) {
+        sb_scene_ray_prepass(world, &prepass, 1);
+        outcome =
+            prepass.is_answered ? sb_finish_sight(world, row, &prepass, scratch, result) : outcome;
+    }
+    if (outcome != SB_ROW_DONE) {
+        *result = (bool){0};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t count,
@@ -828,7 +857,10 @@ sb_status sb_world_sight_batch(const sb_world *world, const sb_ray *rows, size_t
         for (size_t k = 0; k < sound; k++, i++) {
             const sb_outcome outcome =
                 sb_finish_sight(world, &rows[i], &prepasses[k], scratch, &results[i]);
-            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+            if (outcome != SB_ROW_DONE) {
+                results[i] = (bool){0};
+                status = status_of(outcome, scratch);
+            }
         }
     }
     return status;
@@ -842,7 +874,16 @@ sb_status sb_world_ground(const sb_world *world, const sb_ground *row, sb_scratc
     }
     sb_ray_prepass prepass;
     sb_ask_ground(world, row, &prepass);
-    return status_of(sb_finish_ground(world, row, &prepass, scratch, result), scratch);
+    sb_outcome outcome = sb_finish_ground(world, row, &prepass, scratch, result);
+    if (outcome == SB_ROW_OVER_BUDGET) {
+        sb_scene_ray_prepass(world, &prepass, 1);
+        outcome =
+            prepass.is_answered ? sb_finish_ground(world, row, &prepass, scratch, result) : outcome;
+    }
+    if (outcome != SB_ROW_DONE) {
+        *result = (sb_hit){.position = row->position};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_ground_batch(const sb_world *world, const sb_ground *rows, size_t count,
@@ -864,7 +905,10 @@ sb_status sb_world_ground_batch(const sb_world *world, const sb_ground *rows, si
         for (size_t k = 0; k < sound; k++, i++) {
             const sb_outcome outcome =
                 sb_finish_ground(world, &rows[i], &prepasses[k], scratch, &results[i]);
-            status = outcome == SB_ROW_DONE ? status : status_of(outcome, scratch);
+            if (outcome != SB_ROW_DONE) {
+                results[i] = (sb_hit){.position = rows[i].position};
+                status = status_of(outcome, scratch);
+            }
         }
     }
     return status;
@@ -876,7 +920,11 @@ sb_status sb_world_place(const sb_world *world, const sb_place *row, sb_scratch 
         *result = (sb_hit){.position = row->position};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_place(world, row, scratch, result), scratch);
+    const sb_outcome outcome = sb_run_place(world, row, scratch, result);
+    if (outcome != SB_ROW_DONE) {
+        *result = (sb_hit){.position = row->position};
+    }
+    return status_of(outcome, scratch);
 }
 
 sb_status sb_world_spawn(const sb_world *world, const sb_spawn *row, sb_scratch *scratch,
@@ -885,7 +933,11 @@ sb_status sb_world_spawn(const sb_world *world, const sb_spawn *row, sb_scratch 
         *result = (sb_hit){0};
         return SB_BAD_REQUEST;
     }
-    return status_of(sb_run_spawn(world, row, scratch, result), scratch);
+    const sb_outcome outcome = sb_run_spawn(world, row, scratch, result);
+    if (outcome != SB_ROW_DONE) {
+        *result = (sb_hit){0};
+    }
+    return status_of(outcome, scratch);
 }
 
 #endif

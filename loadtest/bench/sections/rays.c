@@ -107,14 +107,17 @@ static void take_turn(tracer *it, const sb_ray *rays, size_t count) {
 }
 
 void sb_time_rays(const sb_bench_scene *scene, sb_crowd_options crowd,
-                  const sb_world *const worlds[2], double microseconds[2]) {
+                  const sb_world *const worlds[2], bool in_batches, double microseconds[2]) {
     size_t count = RAYS_A_CHARACTER * crowd.characters;
     sb_ray *rays = sb_random_rays(scene, crowd, count);
     double *answers = sb_must_allocate(count, sizeof *answers);
     sb_scratch *scratch = sb_must_have(sb_scratch_create());
     core cores[] = {{worlds[0], scratch}, {worlds[1], scratch}};
-    tracer pair[] = {{core_raycast, NULL, &cores[0], answers},
-                     {core_raycast, NULL, &cores[1], answers}};
+    tracer pair[2];
+    for (int i = 0; i < 2; i++) {
+        pair[i] = in_batches ? (tracer){NULL, core_raycasts, &cores[i], answers}
+                             : (tracer){core_raycast, NULL, &cores[i], answers};
+    }
     for (int turn = 0; turn < 2 * TURNS; turn++) {
         take_turn(&pair[turn % 2], rays, count);
         microseconds[turn % 2] = 1e6 * pair[turn % 2].seconds / (TURNS * (double)count);

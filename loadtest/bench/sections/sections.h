@@ -27,7 +27,7 @@ void sb_bench_round_trip(sb_bench *bench);
 sb_ray *sb_random_rays(const sb_bench_scene *scene, sb_crowd_options crowd, size_t count);
 /// The microseconds that one of the scene's random rays takes, in each of two worlds.
 void sb_time_rays(const sb_bench_scene *scene, sb_crowd_options crowd,
-                  const sb_world *const worlds[2], double microseconds[2]);
+                  const sb_world *const worlds[2], bool in_batches, double microseconds[2]);
 
 /// The one scene for a section that needs no more: the town, or else the last level.
 static inline const sb_bench_scene *sb_bench_last_scene(const sb_bench *bench) {

@@ -18,9 +18,11 @@ static void race_plain_twin(sb_table *table, const sb_bench_zone *zone, sb_workl
     sb_entrant pair[] = {{&plain, workload.crowd, sb_core_contender(zone->scene.world)},
                          {&plain, workload.crowd, sb_core_contender(plain.world)}};
     sb_race(pair, 2, workload.ticks);
+    const sb_world *const worlds[] = {zone->scene.world, plain.world};
     double rays[2];
-    sb_time_rays(&plain, workload.crowd, (const sb_world *[]){zone->scene.world, plain.world},
-                 rays);
+    double batched[2];
+    sb_time_rays(&plain, workload.crowd, worlds, false, rays);
+    sb_time_rays(&plain, workload.crowd, worlds, true, batched);
     const double moves[] = {pair[0].result.microseconds, pair[1].result.microseconds};
     SB_TABLE_ADD(table, SB_LEVEL_CELL(plain.name),
                  {"triangles", "triangles", 0, (double)plain.mesh.triangle_count},
@@ -28,7 +30,8 @@ static void race_plain_twin(sb_table *table, const sb_bench_zone *zone, sb_workl
                  {"move_us", "us a move", 3, moves[0]},
                  {"move_ratio", "times plain", 2, moves[0] / moves[1]},
                  {"ray_us", "us a ray", 3, rays[0]},
-                 {"ray_ratio", "times plain", 2, rays[0] / rays[1]});
+                 {"ray_ratio", "times plain", 2, rays[0] / rays[1]},
+                 {"batch_ratio", "in batches", 2, batched[0] / batched[1]});
     sb_bench_scene_free(&plain);
 }
 

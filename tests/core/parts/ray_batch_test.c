@@ -90,13 +90,13 @@ Test(ray_batch, gives_lone_results_and_the_same_work_in_any_batch_and_fast_kerne
 }
 
 /// Triangles one behind another along X, each over the half of a unit square where y + z < 1.
-static sb_world *row_of_triangles(size_t count, const char *kernel) {
+static sb_world *row_of_triangles(size_t count, double spacing, const char *kernel) {
     sb_vec3 *vertices = calloc(3 * count, sizeof *vertices);
     uint32_t *indices = calloc(3 * count, sizeof *indices);
     cr_assert(vertices && indices);
     for (uint32_t i = 0; i < 3 * count; i++) {
         const uint32_t triangle = i / 3;
-        vertices[i] = sb_vec(triangle / 64.0, i % 3 == 1, i % 3 == 2);
+        vertices[i] = sb_vec(triangle * spacing, i % 3 == 1, i % 3 == 2);
         indices[i] = i;
     }
     sb_world_options options = sb_default_world_options();
@@ -118,7 +118,7 @@ Test(ray_batch, leaves_a_costly_ray_to_its_row) {
                            {{0.1, 0.1, 0.1}, {0.1, 0, 0}}};
     sb_scratch *scratch = sb_scratch_create();
     for (size_t is_long = 0; is_long < 2; is_long++) {
-        sb_world *world = row_of_triangles(is_long ? 1 << 18 : 1 << 12, NULL);
+        sb_world *world = row_of_triangles(is_long ? 1 << 18 : 1 << 12, 1.0 / 64, NULL);
         sb_ray_prepass prepasses[4];
         for (size_t i = 0; i < 4; i++) {
             prepasses[i] =
@@ -133,12 +133,25 @@ Test(ray_batch, leaves_a_costly_ray_to_its_row) {
     sb_scratch_destroy(scratch);
 }
 
+Test(ray_batch, refuses_a_ray_that_passes_the_work_budget_as_it_does_alone) {
+    const sb_ray rays[] = {{{-1, 0.1, 0.1}, {2, 0, 0}}, {{-1, 5, 5}, {2, 0, 0}}};
+    sb_world *world = row_of_triangles(SB_WORK_BUDGET, 0, NULL);
+    sb_scratch *scratch = sb_scratch_create();
+    sb_hit hits[2];
+    cr_expect_eq(sb_world_raycast_batch(world, rays, 2, scratch, hits), SB_BAD_REQUEST);
+    cr_expect(strstr(sb_scratch_error(scratch), "work budget"), "%s", sb_scratch_error(scratch));
+    cr_expect(!hits[0].hit && hits[0].fraction == 0 && hits[1].fraction == 1);
+    expect_lone_results(world, rays, 2, 2, scratch);
+    sb_scratch_destroy(scratch);
+    sb_world_destroy(world);
+}
+
 Test(ray_batch, refuses_a_wrong_row_and_serves_the_others_on_every_kernel) {
     sb_scratch *scratch = sb_scratch_create();
     const sb_ray sound = {{-1, 0.25, 0.25}, {2, 0, 0}};
     const sb_ray rays[] = {{{NAN}}, sound, {{0}, {0, 1e30, 0}}, sound};
     for (size_t i = 0; sb_kernel_name(i); i++) {
-        sb_world *world = row_of_triangles(3, sb_kernel_name(i));
+        sb_world *world = row_of_triangles(3, 1, sb_kernel_name(i));
         sb_hit hits[4];
         cr_expect_eq(sb_world_raycast_batch(world, rays, 4, scratch, hits), SB_BAD_REQUEST);
         cr_expect(strstr(sb_scratch_error(scratch), "delta[1]"), "%s", sb_scratch_error(scratch));
