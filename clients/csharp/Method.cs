@@ -11,6 +11,9 @@ namespace Slidebox
     internal unsafe delegate Status RunRow(
         WorldHandle world, void* row, ScratchHandle scratch, void* result);
 
+    internal unsafe delegate Status RunRows(
+        WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* results);
+
     internal unsafe delegate Field ListRows(void* rows, nuint count);
 
     internal unsafe delegate byte ReadResults(
@@ -21,15 +24,18 @@ namespace Slidebox
     {
         private readonly ReadResults _read;
 
-        protected Method(string name, RunRow run, ListRows list, ReadResults read)
+        protected Method(string name, RunRow run, RunRows? batch, ListRows list, ReadResults read)
         {
-            (Name, Run, List, _read) = (Utf8.Keep(name), run, list, read);
+            (Name, Run, RunBatch, List, _read) = (Utf8.Keep(name), run, batch, list, read);
             IsMove = name == "move";
         }
 
         public IntPtr Name { get; }
 
         public RunRow Run { get; }
+
+        /// <summary>The core's faster way for many rows, if it has one.</summary>
+        public RunRows? RunBatch { get; }
 
         public ListRows List { get; }
 
@@ -80,8 +86,8 @@ namespace Slidebox
 
     internal sealed class Method<TRow, TResult> : Method
     {
-        public Method(string name, RunRow run, ListRows list, ReadResults read)
-            : base(name, run, list, read)
+        public Method(string name, RunRow run, RunRows? batch, ListRows list, ReadResults read)
+            : base(name, run, batch, list, read)
         {
         }
     }

@@ -208,14 +208,8 @@ namespace Slidebox
         public static extern byte* sb_scratch_error(ScratchHandle scratch);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status sb_world_move_batch(
-            WorldHandle world, MoveRow* rows, nuint count, ScratchHandle scratch,
-            MoveResult* results);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_move_colliding(
-            WorldHandle world, MoveRow* rows, nuint count, ScratchHandle scratch,
-            MoveResult* results);
+            WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* results);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_overlap_hit(

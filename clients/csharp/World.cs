@@ -8,11 +8,10 @@ namespace Slidebox
     /// <summary>A level in this process, with the server's bits. Threads may share it.</summary>
     public sealed unsafe partial class World : IDisposable
     {
-        [ThreadStatic]
-        private static ScratchHandle? _scratch;
+        private static readonly RunRows MoveColliding = Native.sb_world_move_colliding;
 
         [ThreadStatic]
-        private static MoveRow[]? _movesWithDynamics;
+        private static ScratchHandle? _scratch;
 
         private World(WorldHandle handle)
         {
@@ -111,26 +110,8 @@ namespace Slidebox
         public void Move(ReadOnlySpan<MoveRow> rows, Span<MoveResult> results,
             Dynamics? dynamics = null, bool collide = false)
         {
-            Method.CheckRoom(rows.Length, results.Length);
-            using var loan = new DynamicsLoan(this, dynamics);
-            if (dynamics != null)
-            {
-                Span<MoveRow> copies = Method.Reuse(ref _movesWithDynamics, rows.Length);
-                rows.CopyTo(copies);
-                foreach (ref MoveRow copy in copies)
-                {
-                    copy.Filter.Dynamics = loan.Address;
-                }
-                rows = copies;
-            }
-            Status status;
-            fixed (MoveRow* from = rows)
-            fixed (MoveResult* to = results)
-            {
-                status = collide
-                    ? Native.sb_world_move_colliding(Handle, from, (nuint)rows.Length, Scratch, to)
-                    : Native.sb_world_move_batch(Handle, from, (nuint)rows.Length, Scratch, to);
-            }
+            RunRows run = collide ? MoveColliding : Methods.Move.RunBatch!;
+            Status status = RunTogether(run, rows, results, dynamics);
             if (status != Status.Ok)
             {
                 throw Refusal(status, InvalidRows(results.Slice(0, rows.Length)));
@@ -206,10 +187,38 @@ namespace Slidebox
             return result;
         }
 
+        private Status RunTogether<TRow, TResult>(
+            RunRows run, ReadOnlySpan<TRow> rows, Span<TResult> results, Dynamics? dynamics)
+            where TRow : unmanaged, IRow where TResult : unmanaged
+        {
+            Method.CheckRoom(rows.Length, results.Length);
+            using var loan = new DynamicsLoan(this, dynamics);
+            if (dynamics != null)
+            {
+                Span<TRow> copies = Method.Reuse(ref Copies<TRow>.Rows, rows.Length);
+                rows.CopyTo(copies);
+                foreach (ref TRow copy in copies)
+                {
+                    copy.SetDynamics(loan.Address);
+                }
+                rows = copies;
+            }
+            fixed (void* from = rows, to = results)
+            {
+                return run(Handle, from, (nuint)rows.Length, Scratch, to);
+            }
+        }
+
         private void Run<TRow, TResult>(Method<TRow, TResult> method, ReadOnlySpan<TRow> rows,
             Span<TResult> results, Dynamics? dynamics)
             where TRow : unmanaged, IRow where TResult : unmanaged
         {
+            // A batch does not say which rows failed, so after a failure they are run one by one.
+            RunRows? batch = method.RunBatch;
+            if (batch != null && RunTogether(batch, rows, results, dynamics) == Status.Ok)
+            {
+                return;
+            }
             Method.CheckRoom(rows.Length, results.Length);
             using var loan = new DynamicsLoan(this, dynamics);
             List<int>? badRows = null;
@@ -231,6 +240,12 @@ namespace Slidebox
             {
                 throw refusal;
             }
+        }
+
+        private static class Copies<TRow>
+        {
+            [ThreadStatic]
+            public static TRow[]? Rows;
         }
     }
 }

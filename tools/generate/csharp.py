@@ -114,6 +114,10 @@ def structs() -> Iterator[str]:
         yield block(f"internal readonly struct {item}Array", [fields])
 
 
+def has_batch(method: Method) -> bool:
+    return method.is_ray or method is METHODS[0]
+
+
 def imports() -> Iterator[str]:
     core, client = (IMPORT.format(name) + "public static extern" for name in ("Core", "Client"))
     for record in LISTS:
@@ -125,6 +129,9 @@ def imports() -> Iterator[str]:
     for method in METHODS:
         arguments = "WorldHandle world, void* row, ScratchHandle scratch, void* result"
         yield f"{core} Status sb_world_{method.name}(\n    {arguments});"
+        if has_batch(method):
+            arguments = arguments.replace("row,", "rows, nuint count,")
+            yield f"{core} Status sb_world_{method.name}_batch(\n    {arguments});"
     for reader in index.unique(map(reader_name, METHODS)):
         arguments = "IntPtr result, void* results, nuint count, ClientError* error"
         yield f"{client} byte {reader}(\n    {arguments});"
@@ -136,10 +143,12 @@ def types_of(method: Method) -> tuple[str, str, str]:
 
 def descriptor(method: Method) -> str:
     name, row, result = types_of(method)
-    functions = f"Native.sb_world_{method.name}, Native.sb_{method.row.name}_rows"
+    run = f"Native.sb_world_{method.name}"
+    batch = f"{run}_batch" if has_batch(method) else "null"
     return (
         f"public static readonly Method<{row}, {result}> {name} =\n"
-        f'    new("{method.name}", {functions}, Native.{reader_name(method)});'
+        f'    new("{method.name}", {run}, {batch},\n'
+        f"        Native.sb_{method.row.name}_rows, Native.{reader_name(method)});"
     )
 
 
@@ -158,7 +167,7 @@ def world_methods() -> Iterator[str]:
             f"{doc}public {result} {name}(in {row} row, Dynamics? dynamics = null) =>\n"
             f"    Run(Methods.{name}, row, dynamics);"
         )
-        if method is not METHODS[0]:  # Moves have a faster way, and may collide.
+        if method is not METHODS[0]:  # That of moves, which may collide, is written by hand.
             yield (
                 f"{doc}public void {name}(ReadOnlySpan<{row}> rows, Span<{result}> results,\n"
                 f"    Dynamics? dynamics = null) => Run(Methods.{name}, rows, results, dynamics);"

@@ -227,28 +227,36 @@ namespace Slidebox
     internal static unsafe class Methods
     {
         public static readonly Method<MoveRow, MoveResult> Move =
-            new("move", Native.sb_world_move, Native.sb_move_rows, Native.sb_read_moves);
+            new("move", Native.sb_world_move, Native.sb_world_move_batch,
+                Native.sb_move_rows, Native.sb_read_moves);
 
         public static readonly Method<SweepRow, HitResult> Sweep =
-            new("sweep", Native.sb_world_sweep, Native.sb_sweep_rows, Native.sb_read_hits);
+            new("sweep", Native.sb_world_sweep, null,
+                Native.sb_sweep_rows, Native.sb_read_hits);
 
         public static readonly Method<RayRow, HitResult> Raycast =
-            new("raycast", Native.sb_world_raycast, Native.sb_ray_rows, Native.sb_read_hits);
+            new("raycast", Native.sb_world_raycast, Native.sb_world_raycast_batch,
+                Native.sb_ray_rows, Native.sb_read_hits);
 
         public static readonly Method<OverlapRow, bool> Overlap =
-            new("overlap", Native.sb_world_overlap, Native.sb_overlap_rows, Native.sb_read_overlaps);
+            new("overlap", Native.sb_world_overlap, null,
+                Native.sb_overlap_rows, Native.sb_read_overlaps);
 
         public static readonly Method<RayRow, bool> Sight =
-            new("sight", Native.sb_world_sight, Native.sb_ray_rows, Native.sb_read_sights);
+            new("sight", Native.sb_world_sight, Native.sb_world_sight_batch,
+                Native.sb_ray_rows, Native.sb_read_sights);
 
         public static readonly Method<GroundRow, HitResult> Ground =
-            new("ground", Native.sb_world_ground, Native.sb_ground_rows, Native.sb_read_hits);
+            new("ground", Native.sb_world_ground, Native.sb_world_ground_batch,
+                Native.sb_ground_rows, Native.sb_read_hits);
 
         public static readonly Method<PlaceRow, HitResult> Place =
-            new("place", Native.sb_world_place, Native.sb_place_rows, Native.sb_read_hits);
+            new("place", Native.sb_world_place, null,
+                Native.sb_place_rows, Native.sb_read_hits);
 
         public static readonly Method<SpawnRow, HitResult> Spawn =
-            new("spawn", Native.sb_world_spawn, Native.sb_spawn_rows, Native.sb_read_hits);
+            new("spawn", Native.sb_world_spawn, null,
+                Native.sb_spawn_rows, Native.sb_read_hits);
     }
 
     internal static unsafe partial class Native
@@ -318,12 +326,20 @@ namespace Slidebox
             WorldHandle world, void* row, ScratchHandle scratch, void* result);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sb_world_move_batch(
+            WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* result);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_sweep(
             WorldHandle world, void* row, ScratchHandle scratch, void* result);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_raycast(
             WorldHandle world, void* row, ScratchHandle scratch, void* result);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sb_world_raycast_batch(
+            WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* result);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_overlap(
@@ -334,8 +350,16 @@ namespace Slidebox
             WorldHandle world, void* row, ScratchHandle scratch, void* result);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sb_world_sight_batch(
+            WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* result);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_ground(
             WorldHandle world, void* row, ScratchHandle scratch, void* result);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sb_world_ground_batch(
+            WorldHandle world, void* rows, nuint count, ScratchHandle scratch, void* result);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sb_world_place(

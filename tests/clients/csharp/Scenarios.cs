@@ -38,7 +38,13 @@ internal sealed class Scenarios(string bakedPath, string address, string refusin
             met.UnionWith(game.ServedHits.Select(hit => $"shot {hit.Other.Kind}"));
         }
         string[] wanted = [
-            "touched Body", "touched Row", "rode Pose", "pond", "jumped", "shot Body", "shot Pose",
+            "touched Body",
+            "touched Row",
+            "rode Pose",
+            "pond",
+            "jumped",
+            "shot Body",
+            "shot Pose",
         ];
         Check.That(met.IsSupersetOf(wanted), $"{string.Join(", ", met)} is all that can be met");
     }
@@ -140,9 +146,11 @@ internal sealed class Scenarios(string bakedPath, string address, string refusin
         _client.Wait();
         RayRow[] rays = [default, new() { Delta = new(double.NaN, 0, 0) }];
         Action[] calls = [
-            () => _world.Move(moves, here), () => _client.Move(moves, there),
+            () => _world.Move(moves, here),
+            () => _client.Move(moves, there),
             () => reply.Read(later),
-            () => _world.Sight(rays, new bool[2]), () => _client.Sight(rays, new bool[2]),
+            () => _world.Sight(rays, new bool[2]),
+            () => _client.Sight(rays, new bool[2]),
         ];
         foreach (Action call in calls)
         {
