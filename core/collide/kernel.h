@@ -39,14 +39,12 @@ struct sb_kernel {
     void (*visit)(const sb_search *search, const sb_bounds *region, sb_visitor *visitor,
                   void *context);
 
-    /// The normal is that of a plane that separates the box from the triangle at the hit. With no
+    /// The normal is that of a plane that separates the body from the triangle at the hit. With no
     /// motion this is the test for overlap.
-    sb_sweep_status (*sweep)(const sb_search *search, const sb_box *box, const sb_vec3 *motion,
-                             sb_kernel_hit *hit);
+    sb_sweep_status (*sweep)(const sb_search *search, const sb_collider *body,
+                             const sb_vec3 *motion, sb_kernel_hit *hit);
 
-    /// As `sweep`, for the shapes that have a bit in `round_shapes`, and for their footprints.
-    sb_sweep_status (*sweep_round)(const sb_search *search, const sb_collider *body,
-                                   const sb_vec3 *motion, sb_kernel_hit *hit);
+    /// A bit for each round shape that it can sweep, along with that shape's footprint.
     unsigned round_shapes;
 
     /// The motion is not zero. A ray that starts on a triangle hits it at fraction 0.
@@ -66,10 +64,7 @@ struct sb_kernel {
 
 static inline sb_sweep_status sb_kernel_sweep(const sb_search *search, const sb_collider *body,
                                               const sb_vec3 *motion, sb_kernel_hit *hit) {
-    const sb_kernel *kernel = search->world->kernel;
-    const sb_box box = sb_collider_box(*body);
-    return body->shape == SB_SHAPE_BOX ? kernel->sweep(search, &box, motion, hit)
-                                       : kernel->sweep_round(search, body, motion, hit);
+    return search->world->kernel->sweep(search, body, motion, hit);
 }
 
 /// The unit vector along `axis` that faces `motion`. An axis of no length gives straight back.

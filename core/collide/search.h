@@ -80,10 +80,22 @@ typedef enum sb_sweep_status {
 
 typedef enum sb_prepass_result {
     SB_PREPASS_UNKNOWN,
-    SB_PREPASS_OPEN_AIR,    ///< Nothing lies along the motion, or within `depth` below it.
-    SB_PREPASS_ON_FACE,     ///< The body rests on a face, and its run ends over the same one.
-    SB_PREPASS_LEAVES_FACE, ///< The body rests on a face, and its run ends beyond it.
+    SB_PREPASS_OPEN_AIR, ///< Nothing lies along the motion, or within `depth` below it.
+    SB_PREPASS_FREE_RUN, ///< The body rests on its floor and walls all along a run that meets
+                         ///< nothing.
+    SB_PREPASS_ON_FLOOR, ///< The body starts clear, and on its floor alone.
 } sb_prepass_result;
+
+/// A triangle that a body rests on or against.
+typedef struct sb_face {
+    sb_vec3 normal;
+    double level; ///< How far it reaches along that normal, from the local origin.
+    double gap;   ///< How far the body is from it: straight down, or straight at a wall.
+    sb_hit_id id;
+} sb_face;
+
+/// Two walls make a corner.
+#define SB_PREPASS_WALLS 2
 
 typedef struct sb_prepass {
     // What is asked.
@@ -93,20 +105,21 @@ typedef struct sb_prepass {
     sb_collider collider;
     sb_vec3 motion;
     double depth;
-    double gap; ///< The most that a resting body could grow before it met its face.
+    double gap; ///< The most that a resting body could grow before it met a face.
     double floor_cosine;
-    double inset; ///< A face must reach further under a flat-bottomed body than this.
+    double inset;       ///< A face must reach further past the border of a flat side than this.
+    double step_height; ///< A wall must reach higher up the body's upright side than this.
 
     // What is found.
     uint64_t work;
     sb_nearby nearby;
     sb_prepass_result result;
 
-    // For a body on a face: the sweep of its run, and the face.
-    sb_sweep_status found;
-    sb_kernel_hit first;
-    sb_vec3 run;        ///< The horizontal part of the motion, lifted onto the face.
-    sb_kernel_hit face; ///< Its fraction is of the `gap`.
+    // For a body on a floor.
+    int wall_count;
+    sb_face floor;
+    sb_face walls[SB_PREPASS_WALLS]; ///< Upright ones that turn the motion, in the order met.
+    sb_vec3 run; ///< What they leave of its horizontal part, lifted onto the floor.
 } sb_prepass;
 
 /// The most rays that take their prepass together.

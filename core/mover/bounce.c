@@ -170,10 +170,7 @@ void sb_bounce(sb_mover *mover, const sb_move *move, const sb_prepass *prepass,
                sb_move_result *result) {
     bouncer ball = {.mover = mover, .rules = move, .left = 1};
     const sb_vec3 asked = mover->velocity;
-    if (prepass->result != SB_PREPASS_OPEN_AIR ||
-        sb_try_fast_path(mover, prepass) != SB_FAST_PATH_DONE) {
-        fly(&ball);
-    }
+    fly(&ball);
     sb_mover_report(mover, move, asked, sb_size(prepass->motion), result);
     for (int i = 0; i < mover->contacts.count; i++) {
         const impact *met = impact_on(&ball, mover->contacts.hits[i].normal);

@@ -36,7 +36,6 @@ INLINED bool sb_mover_begin(sb_mover *mover, const sb_world *world, const sb_mov
     mover->at = sb_splat(0);
     mover->velocity = move->dt > 0 ? sb_to_core_axes(world, move->velocity) : sb_splat(0);
     mover->grounded = false;
-    mover->knows_first_sweep = false;
     mover->stepped = 0;
     mover->flags = 0;
     mover->contacts.count = 0;
@@ -106,14 +105,11 @@ void sb_mover_travel(sb_mover *mover, sb_vec3 delta) {
 static void make_move(sb_mover *mover, const sb_prepass *prepass, double max_push) {
     const sb_vec3 delta = prepass->motion;
     bool may_walk = sb_may_walk(mover->walks, delta);
-    sb_fast_path fast_path = sb_try_fast_path(mover, prepass);
-    if (fast_path == SB_FAST_PATH_UNKNOWN && !sb_mover_start(mover, may_walk, max_push)) {
+    if (!sb_start_on_floor(mover, prepass) && !sb_mover_start(mover, may_walk, max_push)) {
         mover->velocity = sb_splat(0);
         return;
     }
-    if (fast_path != SB_FAST_PATH_DONE) {
-        sb_mover_travel(mover, delta);
-    }
+    sb_mover_travel(mover, delta);
     if (mover->grounded && mover->walks) {
         mover->velocity.y = 0;
     }
@@ -227,14 +223,10 @@ INLINED void sb_mover_report(const sb_mover *mover, const sb_move *move, sb_vec3
     }
 }
 
-sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_prepass *prepass,
-                        uint64_t budget_end, sb_scratch *scratch, sb_move_result *result) {
-    sb_prepass own;
-    if (!prepass) {
-        sb_prepass_ask(world, move, &own);
-        sb_scene_prepass(world, &own, 1, false, scratch);
-        prepass = &own;
-    }
+__attribute__((noinline)) static sb_outcome run_mover(const sb_world *world, const sb_move *move,
+                                                      const sb_prepass *prepass,
+                                                      uint64_t budget_end, sb_scratch *scratch,
+                                                      sb_move_result *result) {
     sb_mover mover;
     if (!sb_mover_begin(&mover, world, move, prepass, budget_end, scratch)) {
         return SB_ROW_OUT_OF_MEMORY;
@@ -243,6 +235,9 @@ sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_pre
     const double size = mover.left = sb_size(prepass->motion);
     SB_TRACE(&mover.scene, .kind = SB_EVENT_BEGIN, .collider = sb_mover_at(&mover, mover.at),
              .motion = prepass->motion);
+    if (sb_try_fast_path(&mover, move, prepass, result)) {
+        return SB_ROW_DONE;
+    }
     if (move->mode == SB_MODE_BOUNCE) {
         sb_bounce(&mover, move, prepass, result);
     } else {
@@ -250,4 +245,21 @@ sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_pre
         sb_mover_report(&mover, move, asked, size, result);
     }
     return sb_end_move(scratch, budget_end, &result->flags);
+}
+
+sb_outcome sb_move_once(const sb_world *world, const sb_move *move, const sb_prepass *prepass,
+                        uint64_t budget_end, sb_scratch *scratch, sb_move_result *result) {
+    sb_prepass own;
+    if (!prepass) {
+        sb_prepass_ask(world, move, &own);
+        sb_scene_prepass(world, &own, 1, false, scratch);
+        prepass = &own;
+    }
+    if (!sb_is_settled(prepass) || move->contact_points || scratch->trace ||
+        sb_filter_has_bodies(&move->filter)) {
+        return run_mover(world, move, prepass, budget_end, scratch, result);
+    }
+    scratch->work += prepass->work;
+    sb_report_settled(world, move, prepass, result);
+    return SB_ROW_DONE;
 }

@@ -3,6 +3,7 @@
 #define SB_MOVER_MOVER_H
 
 #include <assert.h>
+#include <string.h>
 
 #include "core/mover/trace.h"
 
@@ -74,11 +75,6 @@ typedef struct sb_mover {
     sb_contacts contacts;
 
     bool has_company; ///< There are bodies in the region of the prepass, which did not see them.
-
-    // The sweep of a fast path that did not end the move, which the first stride would make again.
-    bool knows_first_sweep;
-    sb_vec3 first_motion;
-    sb_sweep_hit first_hit;
 } sb_mover;
 
 static inline sb_collider sb_mover_at(const sb_mover *mover, sb_vec3 centre) {
@@ -165,7 +161,7 @@ static inline sb_box sb_surroundings(sb_collider body, sb_vec3 motion, const sb_
     // A slide ends on the sphere that has the motion as its diameter. Slopes add to its height.
     const double metre = sb_frame_of(world)->info.units_per_metre;
     double radius = sb_min(sb_length(motion), metre) / 2;
-    double reach = radius + 2 * SB_NEAR_SKINS * sb_frame_of(world)->info.skin;
+    double reach = radius + 2 * SB_LIP_SKINS * sb_frame_of(world)->info.skin;
     double probe = SB_PROBE_SKINS * sb_frame_of(world)->info.skin;
     sb_vec3 middle = radius < metre / 2 ? sb_along(body.centre, motion, 0.5) : body.centre;
     middle.y -= probe / 2;
@@ -181,6 +177,13 @@ static inline void sb_mover_add_contact(sb_mover *mover, const sb_sweep_hit *hit
 
 /// Stands the body on this footing, which counts as touched.
 void sb_mover_stand(sb_mover *mover, const sb_footing *footing);
+
+/// The result of a row that has not moved yet.
+static inline void sb_begin_result(const sb_move *move, sb_move_result *result) {
+    memset(result, 0, offsetof(sb_move_result, contacts));
+    result->position = move->position;
+    result->half_extents = move->half_extents;
+}
 
 // edge.c
 
@@ -244,13 +247,20 @@ sb_vec3 sb_fly(sb_mover *mover, sb_vec3 delta);
 
 // fast_path.c
 
-typedef enum sb_fast_path {
-    SB_FAST_PATH_UNKNOWN, ///< Nothing has changed.
-    SB_FAST_PATH_BEGUN,   ///< The body starts clear and is grounded, and has yet to walk.
-    SB_FAST_PATH_DONE,
-} sb_fast_path;
+static inline bool sb_is_settled(const sb_prepass *prepass) {
+    return prepass->result == SB_PREPASS_OPEN_AIR || prepass->result == SB_PREPASS_FREE_RUN;
+}
 
-/// Takes a move as far as its prepass allows, with no probe for the ground.
-sb_fast_path sb_try_fast_path(sb_mover *mover, const sb_prepass *prepass);
+/// Reports a settled move that has no bodies near it, without contact points.
+void sb_report_settled(const sb_world *world, const sb_move *move, const sb_prepass *prepass,
+                       sb_move_result *result);
+
+/// Makes and reports a move that has begun, or returns false if its prepass does not settle it.
+bool sb_try_fast_path(const sb_mover *mover, const sb_move *move, const sb_prepass *prepass,
+                      sb_move_result *result);
+
+/// Stands the body on the floor that its prepass found, in place of a probe. Returns false if there
+/// is none.
+bool sb_start_on_floor(sb_mover *mover, const sb_prepass *prepass);
 
 #endif

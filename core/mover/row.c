@@ -102,13 +102,6 @@ static uint32_t count_legs(const sb_move *move) {
     return has_inputs(move) ? move->input_count : move->leg_count;
 }
 
-/// The result of a row that has not moved yet.
-static void begin_result(const sb_move *move, sb_move_result *total) {
-    memset(total, 0, offsetof(sb_move_result, contacts));
-    total->position = move->position;
-    total->half_extents = move->half_extents;
-}
-
 /// Ends the legs that are left where the body is, with `flags` as the reason.
 static sb_outcome stop(const sb_move *move, uint16_t flags, sb_move_result *total) {
     total->flags |= flags;
@@ -171,7 +164,7 @@ static sb_outcome move_legs(const sb_world *world, const sb_move *move, allowanc
                             sb_scratch *scratch, sb_move_result *total) {
     sb_move leg = *move;
     sb_move_result moved;
-    begin_result(move, total);
+    sb_begin_result(move, total);
     for (uint32_t i = 0; i < count_legs(move); i++) {
         if (scratch->work > row.budget_end) {
             return stop(move, SB_CUT_SHORT, total);
@@ -193,7 +186,7 @@ static sb_outcome wait_for_input(const sb_world *world, const sb_move *move, all
     const sb_outcome outcome = look_underfoot(world, *move, row, scratch, result);
     if (outcome == SB_ROW_DONE) {
         if (rises(world, move) || (result->flags & (SB_PUSHED | SB_STUCK))) {
-            begin_result(move, result);
+            sb_begin_result(move, result);
         }
         result->position = move->position;
         result->velocity = move->velocity;
@@ -205,7 +198,7 @@ static sb_outcome move_all(const sb_world *world, const sb_move *move, const sb_
                            allowance row, sb_scratch *scratch, sb_move_result *result) {
     const uint16_t ended = ride->flags & (SB_CRUSHED | SB_CUT_SHORT);
     if (ended) {
-        begin_result(move, result);
+        sb_begin_result(move, result);
         return stop(move, ended, result);
     }
     return count_legs(move) > 0 ? move_legs(world, move, row, scratch, result)

@@ -11,6 +11,9 @@
 // A step may be this many skins higher than the limit.
 #define CLEARED_SKINS 1.125
 
+// A face that leans out by less than this may be upright but for rounding.
+#define OVERHANG_SINE 1e-9
+
 // No more treads than this fit under a rounded underside.
 #define MAX_TREADS 16
 
@@ -143,13 +146,21 @@ static bool find_top(const sb_mover *mover, sole probe, const sb_sweep_hit *face
     return false;
 }
 
-/// Most of what a walker meets is a wall whose very face goes on above the highest step.
+/// Most of what a walker meets is a wall that it would still meet if it were lifted by `limit`: an
+/// overhang, or one whose very face goes on above that.
 static bool is_plainly_tall(const sb_mover *mover, sb_vec3 centre, const sb_sweep_hit *hit,
                             double limit) {
-    return hit->normal.y >= 0 && limit < 2 * mover->body.half.y &&
-           sb_scene_still_faces(&mover->scene, hit,
-                                raised_sole(mover, centre, limit, sole_radius(mover, hit)).collider,
-                                sb_wall_axis(hit->normal));
+    const double height = 2 * mover->body.half.y;
+    const double side =
+        sb_max(height - sb_bulge(mover) - limit - sb_skins(mover, SB_NEAR_SKINS), 0);
+    if (hit->normal.y < -OVERHANG_SINE || limit >= height) {
+        return side > 0;
+    }
+    centre = sb_vec(hit->collider.centre.x, centre.y, hit->collider.centre.z);
+    sb_collider above = raised_sole(mover, centre, limit, sole_radius(mover, hit)).collider;
+    above.centre.y += side / 2;
+    above.half.y += side / 2;
+    return sb_scene_still_faces(&mover->scene, hit, above, sb_wall_axis(hit->normal));
 }
 
 bool sb_find_top_of_face(const sb_mover *mover, sb_vec3 centre, const sb_sweep_hit *face,

@@ -103,12 +103,6 @@ static bool slide_along(walker *walk, const sb_sweep_hit *wall) {
     return true;
 }
 
-static sb_sweep_hit look_ahead(const sb_mover *mover, sb_vec3 at, sb_vec3 motion) {
-    bool is_known = mover->knows_first_sweep && sb_is_zero(at) &&
-                    sb_is_zero(sb_sub(motion, mover->first_motion));
-    return is_known ? mover->first_hit : sb_mover_sweep(mover, sb_mover_at(mover, at), motion);
-}
-
 /// A stride that has come some way ends at the next obstacle. The ground may have fallen by then,
 /// or an earlier wall have ended, so the next stride meets it afresh.
 static bool has_progressed(const sb_mover *mover, const stride_result *stride) {
@@ -129,7 +123,7 @@ static bool advance(walker *walk) {
     if (sb_is_zero(motion)) {
         return false;
     }
-    sb_sweep_hit hit = look_ahead(mover, stride->at, motion);
+    sb_sweep_hit hit = sb_mover_sweep(mover, sb_mover_at(mover, stride->at), motion);
     sb_travel(mover, &stride->at, sb_scale(motion, hit.fraction));
     if (!hit.blocked || hit.inside) {
         return false;

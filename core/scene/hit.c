@@ -12,9 +12,6 @@
 // A round body's end or side lies flat against a plane that leans from it by less than this.
 #define FLAT_SINE 1e-4
 
-// Half the side of a square that fits within a circle of radius 1.
-#define SQUARE_IN_CIRCLE 0.7
-
 static sb_triangle triangle_of(const sb_scene *scene, sb_hit_id id) {
     return sb_search_triangle(&scene->search, id);
 }
@@ -23,12 +20,13 @@ uint32_t sb_hit_triangle(const sb_scene *scene, sb_hit_id id) {
     return id & SB_HIT_BODY ? SB_NO_TRIANGLE : sb_face_number(scene->search.world, id);
 }
 
+static sb_ref pose_of(sb_hit_id id) {
+    return sb_hit_pose(id) == SB_NO_POSE ? (sb_ref){0} : (sb_ref){SB_REF_POSE, sb_hit_pose(id)};
+}
+
 sb_ref sb_hit_other(const sb_scene *scene, sb_hit_id id) {
     (void)scene;
-    if (id & SB_HIT_BODY) {
-        return sb_body_ref(id);
-    }
-    return sb_hit_pose(id) == SB_NO_POSE ? (sb_ref){0} : (sb_ref){SB_REF_POSE, sb_hit_pose(id)};
+    return id & SB_HIT_BODY ? sb_body_ref(id) : pose_of(id);
 }
 
 sb_vec3 sb_hit_front(const sb_scene *scene, sb_hit_id id, sb_vec3 normal) {
@@ -105,7 +103,7 @@ sb_vec3 sb_hit_offset(const sb_scene *scene, const sb_sweep_hit *hit) {
     return sb_add(centre, is_disc ? nearest_to_axis(&part, middle) : middle);
 }
 
-static sb_vec3 world_point(const sb_scene *scene, const sb_sweep_hit *hit) {
+sb_vec3 sb_hit_point(const sb_scene *scene, const sb_sweep_hit *hit) {
     const sb_world *world = scene->search.world;
     sb_vec3 point = sb_add(scene->start, sb_hit_offset(scene, hit));
     return sb_report_vector(world, sb_add(world->origin, point));
@@ -114,7 +112,7 @@ static sb_vec3 world_point(const sb_scene *scene, const sb_sweep_hit *hit) {
 void sb_hit_describe(const sb_scene *scene, const sb_sweep_hit *hit, sb_hit *result) {
     const sb_world *world = scene->search.world;
     result->normal = sb_report_vector(world, hit->normal);
-    result->point = world_point(scene, hit);
+    result->point = sb_hit_point(scene, hit);
     result->triangle = sb_hit_triangle(scene, hit->id);
     result->other = sb_hit_other(scene, hit->id);
 }
@@ -133,7 +131,7 @@ void sb_hit_describe_contact(const sb_scene *scene, const sb_sweep_hit *hit, boo
     const sb_world *world = scene->search.world;
     contact->normal = sb_report_vector(world, hit->normal);
     contact->distance = reach_of(scene, hit) + sb_dot(hit->normal, world->origin) + 0.0;
-    contact->point = with_point ? world_point(scene, hit) : sb_splat(0);
+    contact->point = with_point ? sb_hit_point(scene, hit) : sb_splat(0);
     contact->surface_normal = sb_splat(0);
     if (with_point) {
         const sb_vec3 towards = sb_scale(hit->normal, -1);
@@ -142,6 +140,14 @@ void sb_hit_describe_contact(const sb_scene *scene, const sb_sweep_hit *hit, boo
     }
     contact->other = sb_hit_other(scene, hit->id);
     contact->triangle = sb_hit_triangle(scene, hit->id);
+}
+
+void sb_face_describe(const sb_world *world, const sb_face *face, sb_contact *contact) {
+    contact->normal = sb_report_vector(world, face->normal);
+    contact->distance = face->level + sb_dot(face->normal, world->origin) + 0.0;
+    contact->point = contact->surface_normal = sb_splat(0);
+    contact->other = pose_of(face->id);
+    contact->triangle = sb_face_number(world, face->id);
 }
 
 /// Rotates the components so that this axis comes second.
@@ -158,7 +164,8 @@ static inline bool spans(double a, double b, double c, double half) {
     return (sb_min(sb_min(a, b), c) <= half) && (sb_max(sb_max(a, b), c) >= -half);
 }
 
-/// Tells whether a rectangle about the origin overlaps the triangle, seen along Y.
+/// Tells whether a rectangle about the origin meets the triangle, seen along Y. Either may have no
+/// area.
 static inline bool covers(const sb_vec3 corners[3], double half_x, double half_z) {
     double sides[3];
     double reaches[3];
@@ -171,9 +178,26 @@ static inline bool covers(const sb_vec3 corners[3], double half_x, double half_z
     bool within = spans(corners[0].x, corners[1].x, corners[2].x, half_x) &&
                   spans(corners[0].z, corners[1].z, corners[2].z, half_z);
     for (int i = 0; i < 3; i++) {
-        within &= turn * sides[i] + reaches[i] > 0;
+        within &= turn * sides[i] + reaches[i] >= 0;
     }
     return within;
+}
+
+/// Shrinks a triangle to the edge or the corner that lies in a plane, unless all of it does, which
+/// is when this returns true.
+static inline bool keep_touched_part(sb_triangle *triangle, sb_vec3 normal, double tolerance) {
+    sb_vec3 *corners = triangle->corners;
+    const double levels[] = {0, sb_dot(normal, sb_sub(corners[1], corners[0])),
+                             sb_dot(normal, sb_sub(corners[2], corners[0]))};
+    const double least = sb_max(sb_max(levels[1], levels[2]), 0) - tolerance;
+    if (sb_min(sb_min(levels[1], levels[2]), 0) >= least) {
+        return true;
+    }
+    const sb_vec3 foremost = corners[levels[0] >= least ? 0 : levels[1] >= least ? 1 : 2];
+    for (int i = 0; i < 3; i++) {
+        corners[i] = levels[i] >= least ? corners[i] : foremost;
+    }
+    return false;
 }
 
 bool sb_scene_still_faces(const sb_scene *scene, const sb_sweep_hit *hit, sb_collider body,
@@ -182,27 +206,27 @@ bool sb_scene_still_faces(const sb_scene *scene, const sb_sweep_hit *hit, sb_col
         return sb_body_still_faces(scene, hit, body);
     }
     sb_triangle triangle = triangle_of(scene, hit->id);
-    double tilt = fabs(sb_dot(hit->normal, sb_triangle_edge(&triangle, 0))) +
-                  fabs(sb_dot(hit->normal, sb_triangle_edge(&triangle, 1)));
-    if (tilt > SB_ROUNDING_SKINS * scene->skin) {
-        return false;
-    }
+    const bool is_face = keep_touched_part(&triangle, hit->normal, SB_ROUNDING_SKINS * scene->skin);
     sb_collider grown = sb_scene_grown(scene, body);
     sb_vec3 normal = seen_along(hit->normal, axis);
     sb_vec3 half = seen_along(grown.half, axis);
     sb_vec3 leading = sb_vec(lead(normal.x, half.x), 0, lead(normal.z, half.z));
+    half = sb_vec(normal.x == 0 ? half.x : 0, 0, normal.z == 0 ? half.z : 0);
     if (body.shape != SB_SHAPE_BOX) {
         const sb_box part = touching_part(&grown, hit->normal);
+        if (!is_face && sb_is_zero(part.half)) {
+            return false; // The normal is the body's own, and says nothing of the edge.
+        }
         leading = seen_along(part.centre, axis);
-        half = seen_along(
-            sb_vec(SQUARE_IN_CIRCLE * part.half.x, part.half.y, SQUARE_IN_CIRCLE * part.half.z),
-            axis);
+        // A line has some width, or it could never be seen to lie along an upright edge.
+        const double across = sb_max(SB_SQUARE_IN_CIRCLE * part.half.x, CLIP_SKINS * scene->skin);
+        half = seen_along(sb_vec(across, part.half.y, across), axis);
     }
     leading = sb_add(seen_along(grown.centre, axis), leading);
     for (int i = 0; i < 3; i++) {
         triangle.corners[i] = sb_sub(seen_along(triangle.corners[i], axis), leading);
     }
-    return covers(triangle.corners, normal.x == 0 ? half.x : 0, normal.z == 0 ? half.z : 0);
+    return covers(triangle.corners, half.x, half.z);
 }
 
 bool sb_scene_reaches_under(const sb_scene *scene, const sb_sweep_hit *hit, sb_collider body,
@@ -213,7 +237,7 @@ bool sb_scene_reaches_under(const sb_scene *scene, const sb_sweep_hit *hit, sb_c
     sb_triangle triangle = triangle_of(scene, hit->id);
     const sb_vec3 front = sb_cross(sb_triangle_edge(&triangle, 0), sb_triangle_edge(&triangle, 1));
     const sb_collider grown = sb_scene_grown(scene, body);
-    const double share = body.shape == SB_SHAPE_BOX ? 1 : SQUARE_IN_CIRCLE;
+    const double share = body.shape == SB_SHAPE_BOX ? 1 : SB_SQUARE_IN_CIRCLE;
     for (int i = 0; i < 3; i++) {
         triangle.corners[i] = sb_sub(triangle.corners[i], grown.centre);
     }

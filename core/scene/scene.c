@@ -11,6 +11,10 @@
 #define WORK_PER_SWEEP 12
 #define WORK_PER_GATHER 4
 
+bool sb_dynamics_have_bodies(const sb_dynamics *dynamics) {
+    return dynamics->bodies.count > 0 || dynamics->bodies.rows;
+}
+
 bool sb_scene_begin(sb_scene *scene, const sb_world *world, sb_scratch *scratch,
                     const sb_filter *filter, sb_vec3 start) {
     const sb_poses *poses = sb_filter_poses(filter);
@@ -22,7 +26,7 @@ bool sb_scene_begin(sb_scene *scene, const sb_world *world, sb_scratch *scratch,
     scene->margin = SB_MARGIN_SKINS * world->info.skin;
     scene->bodies.filter = NULL;
     scene->bodies.reach = 0;
-    if (filter->dynamics && (filter->dynamics->bodies.count > 0 || filter->dynamics->bodies.rows)) {
+    if (sb_filter_has_bodies(filter)) {
         scene->bodies = (sb_body_rules){filter};
         scratch->near_bodies.region = sb_no_bounds();
     }
@@ -73,18 +77,19 @@ static sb_sweep_status meet_bodies(const sb_scene *scene, sb_collider collider, 
     return met == SB_SWEEP_MISS ? status : met;
 }
 
-/// Turns the kernel's answer into a hit that keeps the skin.
-static inline sb_sweep_hit finish_sweep(const sb_scene *scene, sb_collider collider, sb_vec3 motion,
-                                        sb_sweep_status status, sb_kernel_hit *first) {
+sb_sweep_hit sb_scene_sweep(const sb_scene *scene, sb_collider collider, sb_vec3 motion) {
+    assert(isfinite(sb_sum(collider.centre)) && isfinite(sb_sum(motion)));
+    sb_kernel_hit first;
     sb_collider grown = sb_scene_grown(scene, collider);
+    sb_sweep_status status = sb_kernel_sweep(&scene->search, &grown, &motion, &first);
     scene->search.scratch->work += WORK_PER_SWEEP;
-    if (is_borderline(scene, status, first, motion)) {
+    if (is_borderline(scene, status, &first, motion)) {
         grown = thinned(scene, grown);
-        status = sb_kernel_sweep(&scene->search, &grown, &motion, first);
+        status = sb_kernel_sweep(&scene->search, &grown, &motion, &first);
     }
     if (sb_scene_has_bodies(scene)) {
         sb_shape shape = grown.shape;
-        status = meet_bodies(scene, collider, motion, status, first, &shape);
+        status = meet_bodies(scene, collider, motion, status, &first, &shape);
         grown.shape = shape;
     }
     status = sb_search_abandoned(&scene->search) ? SB_SWEEP_OVERLAP : status;
@@ -92,23 +97,15 @@ static inline sb_sweep_hit finish_sweep(const sb_scene *scene, sb_collider colli
         return status == SB_SWEEP_OVERLAP ? (sb_sweep_hit){.blocked = true, .inside = true}
                                           : SB_NO_HIT;
     }
-    assert(first->fraction >= 0 && first->fraction <= 1);
-    assert(fabs(sb_dot(first->normal, first->normal) - 1) < 1e-9);
+    assert(first.fraction >= 0 && first.fraction <= 1);
+    assert(fabs(sb_dot(first.normal, first.normal) - 1) < 1e-9);
     return (sb_sweep_hit){
         .blocked = true,
-        .fraction = sb_max(first->fraction - back_off(scene, &grown, first->normal, motion), 0),
-        .reached = first->fraction,
-        .normal = first->normal,
-        .collider = sb_collider_at(grown, sb_along(collider.centre, motion, first->fraction)),
-        .id = first->id};
-}
-
-sb_sweep_hit sb_scene_sweep(const sb_scene *scene, sb_collider collider, sb_vec3 motion) {
-    assert(isfinite(sb_sum(collider.centre)) && isfinite(sb_sum(motion)));
-    sb_kernel_hit first;
-    const sb_collider grown = sb_scene_grown(scene, collider);
-    sb_sweep_status status = sb_kernel_sweep(&scene->search, &grown, &motion, &first);
-    return finish_sweep(scene, collider, motion, status, &first);
+        .fraction = sb_max(first.fraction - back_off(scene, &grown, first.normal, motion), 0),
+        .reached = first.fraction,
+        .normal = first.normal,
+        .collider = sb_collider_at(grown, sb_along(collider.centre, motion, first.fraction)),
+        .id = first.id};
 }
 
 bool sb_scene_overlaps(const sb_scene *scene, sb_collider collider) {
@@ -187,10 +184,9 @@ void sb_scene_prepass(const sb_world *world, sb_prepass *prepasses, size_t count
     }
 }
 
-sb_sweep_hit sb_scene_prepass_hit(const sb_scene *scene, sb_collider collider,
-                                  const sb_prepass *prepass) {
-    sb_kernel_hit first = prepass->first;
-    return finish_sweep(scene, collider, prepass->run, prepass->found, &first);
+bool sb_scene_meets_bodies(const sb_scene *scene, sb_collider collider, sb_vec3 motion) {
+    return sb_bodies_sweep(scene, collider, motion, &(sb_kernel_hit){.fraction = 1}) !=
+           SB_SWEEP_MISS;
 }
 
 static sb_bounds local_bounds(const sb_scene *scene, sb_box box) {

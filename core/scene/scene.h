@@ -81,6 +81,12 @@ static inline sb_collider sb_scene_grown(const sb_scene *scene, sb_collider coll
 /// the work of a call linear, however many of its rows are on one spot.
 #define SB_MAX_OVERLAPS 1024
 
+bool sb_dynamics_have_bodies(const sb_dynamics *dynamics);
+
+static inline bool sb_filter_has_bodies(const sb_filter *filter) {
+    return filter->dynamics && sb_dynamics_have_bodies(filter->dynamics);
+}
+
 static inline bool sb_scene_has_bodies(const sb_scene *scene) {
     return __builtin_expect(scene->bodies.filter != NULL, 0);
 }
@@ -149,9 +155,8 @@ void sb_scene_prepass(const sb_world *world, sb_prepass *prepasses, size_t count
 /// Answers what it can of up to SB_PREPASS_RAYS prepasses, whose `filter` is their row's.
 void sb_scene_ray_prepass(const sb_world *world, sb_ray_prepass *prepasses, size_t count);
 
-/// The hit of the sweep along its `run` that a prepass has made for this collider.
-sb_sweep_hit sb_scene_prepass_hit(const sb_scene *scene, sb_collider collider,
-                                  const sb_prepass *prepass);
+/// Tells whether a sweep would meet a body, or starts in one.
+bool sb_scene_meets_bodies(const sb_scene *scene, sb_collider collider, sb_vec3 motion);
 
 /// Says that the next sweeps will stay within this box.
 void sb_scene_gather(const sb_scene *scene, sb_box region);
@@ -194,6 +199,9 @@ sb_ref sb_hit_other(const sb_scene *scene, sb_hit_id id);
 /// On a body, it is where a plane with this `normal` touches.
 sb_vec3 sb_hit_front(const sb_scene *scene, sb_hit_id id, sb_vec3 normal);
 
+/// That place, as a result gives it.
+sb_vec3 sb_hit_point(const sb_scene *scene, const sb_sweep_hit *hit);
+
 /// Sets a result's normal, point and triangle.
 void sb_hit_describe(const sb_scene *scene, const sb_sweep_hit *hit, sb_hit *result);
 
@@ -201,9 +209,12 @@ void sb_hit_describe(const sb_scene *scene, const sb_sweep_hit *hit, sb_hit *res
 void sb_hit_describe_contact(const sb_scene *scene, const sb_sweep_hit *hit, bool with_point,
                              sb_contact *contact);
 
-/// For a body that has moved along the plane of a hit: tells whether it would meet the same face
-/// again if it closed the gap along `axis`. That answers what a sweep would, for a tenth of the
-/// work. False proves nothing, since the hit may have been on an edge.
+/// The same for a face that a prepass has found, with no point.
+void sb_face_describe(const sb_world *world, const sb_face *face, sb_contact *contact);
+
+/// For a body that has moved along the plane of a hit: tells whether it would meet the same face,
+/// edge or corner again if it closed the gap along `axis`. That answers what a sweep would, for a
+/// fifth of the work. False proves nothing, since another triangle may have taken its place.
 bool sb_scene_still_faces(const sb_scene *scene, const sb_sweep_hit *hit, sb_collider body,
                           int axis);
 

@@ -4,6 +4,9 @@
 
 #include "core/math/geometry.h"
 
+/// Half the side of a square that fits within a circle of radius 1.
+#define SB_SQUARE_IN_CIRCLE 0.7
+
 /// An upright body, by its centre and the half extents of its bounding box.
 typedef struct sb_collider {
     sb_vec3 centre, half;

@@ -130,13 +130,8 @@ static sb_sweep_status first_hit(const sb_search *search, sb_swept_box swept, sb
     return found;
 }
 
-static sb_sweep_status bisect_sweep(const sb_search *search, const sb_box *box,
+static sb_sweep_status bisect_sweep(const sb_search *search, const sb_collider *body,
                                     const sb_vec3 *motion, sb_kernel_hit *hit) {
-    return first_hit(search, sb_swept_box_of(search->world, *box, *motion), SB_SHAPE_BOX, hit);
-}
-
-static sb_sweep_status bisect_sweep_round(const sb_search *search, const sb_collider *body,
-                                          const sb_vec3 *motion, sb_kernel_hit *hit) {
     const sb_swept_box swept = sb_swept_box_of(search->world, sb_collider_box(*body), *motion);
     return first_hit(search, swept, body->shape, hit);
 }
@@ -178,6 +173,5 @@ const sb_kernel sb_kernel_bisect = {.name = "bisect",
                                     .scratch_bytes = sb_rounds_bytes,
                                     .visit = bisect_visit,
                                     .sweep = bisect_sweep,
-                                    .sweep_round = bisect_sweep_round,
                                     .round_shapes = SB_ALL_ROUND_SHAPES,
                                     .raycast = bisect_raycast};

@@ -8,6 +8,9 @@
 #define min_doubles _mm256_min_pd
 #define max_doubles _mm256_max_pd
 #define choose_doubles(mask, yes, no) _mm256_blendv_pd(no, yes, (__m256d)(mask))
+#define choose_by_sign(sign, negative, positive) _mm256_blendv_pd(positive, negative, sign)
+#define widen_floats _mm256_cvtps_pd
+#define widen_words(values) (double_mask) _mm256_cvtepu32_epi64((__m128i)(values))
 #define float_bits(mask) (unsigned)_mm256_movemask_ps((__m256)(mask))
 #define double_bits(mask) (unsigned)_mm256_movemask_pd((__m256d)(mask))
 #define min_four_words(a, b) (four_words) _mm_min_epi32((__m128i)(a), (__m128i)(b))
@@ -16,6 +19,12 @@
     (four_words) _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(                               \
         (__m256i)load_floats(values), _mm256_castsi128_si256((__m128i)(keys))))
 #define append_lanes permute_lanes
+#define least_in_all least_by_halves
+
+static inline __m256d least_by_halves(__m256d values) {
+    const __m256d pairs = _mm256_min_pd(values, _mm256_permute_pd(values, 5));
+    return _mm256_min_pd(pairs, _mm256_permute2f128_pd(pairs, pairs, 1));
+}
 
 // For each set of lanes, their numbers in order, four bits to each.
 #define PLACE(bits, lane)                                                                          \

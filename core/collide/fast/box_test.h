@@ -7,25 +7,24 @@
 
 #include "core/collide/fast/hits.h"
 
-// Added to every rate and every reach, so that no lane divides by zero and an axis of no length
-// gives an endless span. Both vanish beside any real value: see `moving_box_of`.
+// Added to every rate, so that no lane divides by zero, and to the reach of a slab, so that one of
+// no depth gives an endless span. Both vanish beside any real value: see `set_moving_box`.
 #define TINY_RATE 0x1p-600
 #define TINY_REACH 0x1p-550
 
+/// Each number is in all lanes.
 typedef struct moving_box {
-    double centre[3], half[3], motion[3], per_length[3];
+    doubles centre[3], half[3], motion[3], per_length[3];
 } moving_box;
 
-SB_INLINE moving_box moving_box_of(const sb_box *box, sb_vec3 motion) {
-    moving_box made;
+SB_INLINE void set_moving_box(moving_box *made, const sb_collider *box, sb_vec3 motion) {
     for (int axis = 0; axis < 3; axis++) {
         // This rounds away a motion that moves nothing, whose products could come near TINY_RATE.
-        made.motion[axis] = sb_component(motion, axis) + 0x1p-60 - 0x1p-60;
-        made.centre[axis] = sb_component(box->centre, axis);
-        made.half[axis] = sb_component(box->half, axis);
-        made.per_length[axis] = 1 / (made.motion[axis] + TINY_RATE);
+        made->motion[axis] = all_doubles(sb_component(motion, axis)) + 0x1p-60 - 0x1p-60;
+        made->centre[axis] = all_doubles(sb_component(box->centre, axis));
+        made->half[axis] = all_doubles(sb_component(box->half, axis));
+        made->per_length[axis] = 1 / (made->motion[axis] + TINY_RATE);
     }
-    return made;
 }
 
 /// The part of the motion in which the box overlaps each triangle on all axes so far.
@@ -35,20 +34,18 @@ typedef struct span {
     double_mask apart; ///< By a cull, or on an axis that the box does not move along.
 } span;
 
-/// Narrows the span to where the box's centre has gone between `low` and `high` along one axis.
-SB_INLINE void narrow(span *shared, int axis, doubles low, doubles high, doubles per_length) {
-    doubles at_low = low * per_length;
-    doubles at_high = high * per_length;
-    doubles enter = min_doubles(at_low, at_high);
-    doubles leave = max_doubles(at_low, at_high);
+SB_INLINE void narrow_to(span *shared, int axis, doubles enter, doubles leave) {
     doubles number = (doubles)((double_mask){0} + axis);
     shared->axis = choose_doubles(enter > shared->enter, number, shared->axis);
     shared->enter = max_doubles(enter, shared->enter);
     shared->leave = min_doubles(leave, shared->leave);
 }
 
-SB_INLINE void narrow_at_rest(span *shared, doubles low, doubles high) {
-    shared->apart |= (low > 0) | (high < 0);
+/// Narrows the span to where the box's centre has gone between `low` and `high` along one axis.
+SB_INLINE void narrow(span *shared, int axis, doubles low, doubles high, doubles per_length) {
+    doubles at_low = low * per_length;
+    doubles at_high = high * per_length;
+    narrow_to(shared, axis, min_doubles(at_low, at_high), max_doubles(at_low, at_high));
 }
 
 SB_INLINE double_mask remains(const span *shared) {
@@ -62,9 +59,9 @@ SB_INLINE void narrow_by_box_faces(span *shared, const packet *with, const movin
         doubles low = with->bounds[0][axis] - (box->centre[axis] + box->half[axis]);
         doubles high = with->bounds[1][axis] - (box->centre[axis] - box->half[axis]);
         if (vertical && axis != 1) {
-            narrow_at_rest(shared, low, high);
+            shared->apart |= (low > 0) | (high < 0);
         } else {
-            narrow(shared, axis, low, high + TINY_REACH, all_doubles(box->per_length[axis]));
+            narrow(shared, axis, low, high + TINY_REACH, box->per_length[axis]);
         }
     }
 }
@@ -74,39 +71,50 @@ SB_INLINE void narrow_by_plane(span *shared, const packet *with, const moving_bo
     const doubles *normal = with->normal;
     const doubles size[3] = {abs_doubles(normal[0]), abs_doubles(normal[1]),
                              abs_doubles(normal[2])};
-    doubles centre = dot_with(normal, box->centre);
-    doubles reach = dot_with(size, box->half) + TINY_REACH;
-    doubles rate = vertical ? normal[1] * box->motion[1] : dot_with(normal, box->motion);
+    doubles centre = dot_lanes(normal, box->centre);
+    doubles reach = dot_lanes(size, box->half) + TINY_REACH;
+    doubles rate = vertical ? normal[1] * box->motion[1] : dot_lanes(normal, box->motion);
     narrow(shared, SB_FACE_AXIS, with->plane_low - centre - reach,
            with->plane_high - centre + reach, 1 / (rate + TINY_RATE));
 }
 
-/// The three axes that are square to the box's axis `x`. Seen along that, both ends of an edge cast
-/// one shadow, and the third corner casts its own a component of the normal away.
+/// The three axes that are square to the box's axis `x`. Seen along that, the triangle lies behind
+/// each of its edges, so only the outer side of an edge can part it from the box.
 SB_INLINE void narrow_by_edges(span *shared, const packet *with, const moving_box *box, int x,
                                bool vertical) {
-    const doubles(*corners)[3] = with->triangles.corners;
-    int y = (x + 1) % 3;
-    int z = (x + 2) % 3;
-    doubles below = max_doubles(with->normal[x] + with->normal_error, all_doubles(TINY_REACH));
-    doubles above = max_doubles(with->normal_error - with->normal[x], all_doubles(TINY_REACH));
+    const int y = (x + 1) % 3;
+    const int z = (x + 2) % 3;
+    // Mirroring Z where the triangle is seen from behind makes them all wind one way.
+    doubles ys[3];
+    doubles zs[3];
+    for (int i = 0; i < 3; i++) {
+        ys[i] = with->triangles.corners[i][y];
+        zs[i] = flip_by(with->triangles.corners[i][z], with->normal[x]);
+    }
+    // Seen edge on, it may wind the other way after all.
+    const doubles doubt =
+        max_doubles(with->normal_error - abs_doubles(with->normal[x]), all_doubles(0));
+    const doubles centre_z = flip_by(box->centre[z], with->normal[x]);
+    const doubles motion_z = flip_by(box->motion[z], with->normal[x]);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        doubles edge_y = corners[(i + 1) % 3][y] - corners[i][y];
-        doubles edge_z = corners[(i + 1) % 3][z] - corners[i][z];
-        doubles shadow =
-            edge_z * (corners[i][y] - box->centre[y]) - edge_y * (corners[i][z] - box->centre[z]);
-        doubles reach = abs_doubles(edge_z) * box->half[y] + abs_doubles(edge_y) * box->half[z];
-        doubles low = shadow - reach - below;
-        doubles high = shadow + reach + above;
+        const doubles edge_y = ys[(i + 1) % 3] - ys[i];
+        const doubles edge_z = zs[(i + 1) % 3] - zs[i];
+        const doubles reach =
+            abs_doubles(edge_z) * box->half[y] + abs_doubles(edge_y) * box->half[z] + doubt;
+        const doubles gap = edge_z * (box->centre[y] - ys[i]) - edge_y * (centre_z - zs[i]) - reach;
         if (vertical && x == 1) {
-            narrow_at_rest(shared, low, high);
+            shared->apart |= gap > 0;
             continue;
         }
-        doubles rate = !vertical ? edge_z * box->motion[y] - edge_y * box->motion[z]
-                       : y == 1  ? edge_z * box->motion[y]
-                                 : edge_y * -box->motion[z];
-        narrow(shared, SB_FIRST_EDGE_AXIS + 3 * i + x, low, high, 1 / (rate + TINY_RATE));
+        const doubles closing = !vertical ? edge_y * motion_z - edge_z * box->motion[y]
+                                : y == 1  ? edge_z * -box->motion[y]
+                                          : edge_y * motion_z;
+        const doubles rate = closing + TINY_RATE;
+        const doubles crossing = gap / rate;
+        narrow_to(shared, SB_FIRST_EDGE_AXIS + 3 * i + x,
+                  choose_by_sign(rate, all_doubles(0), crossing),
+                  choose_by_sign(rate, crossing, all_doubles(1)));
     }
 }
 

@@ -16,11 +16,14 @@ SB_INLINE lane_hits no_hits(void) {
     return (lane_hits){all_doubles(1), all_doubles(NO_TAG)};
 }
 
-SB_INLINE void keep_earlier(lane_hits *best, double_mask hits, doubles fractions, doubles tags) {
+/// Returns the lanes that have changed.
+SB_INLINE double_mask keep_earlier(lane_hits *best, double_mask hits, doubles fractions,
+                                   doubles tags) {
     double_mask tied = (fractions == best->fractions) & (tags < best->tags);
     double_mask earlier = hits & ((fractions < best->fractions) | tied);
     best->fractions = choose_doubles(earlier, fractions, best->fractions);
     best->tags = choose_doubles(earlier, tags, best->tags);
+    return earlier;
 }
 
 SB_INLINE bool has_hit(const lane_hits *best) {
@@ -28,18 +31,21 @@ SB_INLINE bool has_hit(const lane_hits *best) {
 }
 
 SB_INLINE double least_lane(doubles values) {
-    double least = values[0];
-    for (int lane = 1; lane < DOUBLE_LANES; lane++) {
-        least = sb_min(least, values[lane]);
-    }
-    return least;
+    return least_in_all(values)[0];
+}
+
+/// The lane of the earliest hit, of which there is one.
+SB_INLINE unsigned earliest_lane(const lane_hits *best) {
+    const doubles tags = choose_doubles(best->fractions == least_in_all(best->fractions),
+                                        best->tags, all_doubles(NO_TAG));
+    return (unsigned)__builtin_ctz(double_bits(tags == least_in_all(tags)));
 }
 
 SB_INLINE sb_kernel_hit earliest_hit(const lane_hits *best, const sb_world *world,
                                      const sb_poses *poses, sb_vec3 motion) {
-    double fraction = least_lane(best->fractions);
-    double tag =
-        least_lane(choose_doubles(best->fractions == fraction, best->tags, all_doubles(NO_TAG)));
+    const unsigned lane = earliest_lane(best);
+    const double fraction = best->fractions[lane];
+    const double tag = best->tags[lane];
     const sb_hit_id id = id_of_tag(tag);
     int axis = (int)(bits_of_tag(tag) % (1U << TAG_SLOT_SHIFT));
     if (axis < SB_FACE_AXIS) {

@@ -8,7 +8,7 @@
 /// The members of an sb_kernel that they have in common.
 #define SB_FAST_KERNEL                                                                             \
     .serves_parts = true, .prepass = fast_prepass, .gather = fast_gather, .visit = fast_visit,     \
-    .sweep = fast_sweep, .sweep_round = fast_sweep_round, .round_shapes = SB_ALL_ROUND_SHAPES,     \
-    .raycast = fast_raycast, .ray_prepass = fast_ray_prepass, .raycast_parts = cast_at_parts
+    .sweep = fast_sweep, .round_shapes = SB_ALL_ROUND_SHAPES, .raycast = fast_raycast,             \
+    .ray_prepass = fast_ray_prepass, .raycast_parts = cast_at_parts
 
 #endif

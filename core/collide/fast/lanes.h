@@ -5,6 +5,7 @@
 #ifndef SB_COLLIDE_FAST_LANES_H
 #define SB_COLLIDE_FAST_LANES_H
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -73,10 +74,32 @@ SB_INLINE floats floats_with_sign_of(floats size, floats sign) {
     return (floats)((words)size | ((words)sign & INT32_MIN));
 }
 
+/// As many narrow values as there are float64 lanes.
+typedef float few_floats __attribute__((vector_size(4 * DOUBLE_LANES)));
+typedef uint32_t few_words __attribute__((vector_size(4 * DOUBLE_LANES), aligned(4), may_alias));
+
+#ifndef widen_floats
+#define widen_floats(values) __builtin_convertvector(values, doubles)
+#define widen_words(values) __builtin_convertvector(values, double_mask)
+#endif
+
+/// `v`, or zero outside the mask.
+SB_INLINE doubles only_in(double_mask mask, doubles v) {
+    return (doubles)(mask & (double_mask)v);
+}
+
+/// `v`, negated where `sign` is negative.
+SB_INLINE doubles flip_by(doubles v, doubles sign) {
+    return (doubles)((double_mask)v ^ ((double_mask)sign & INT64_MIN));
+}
+
 #ifndef choose_doubles
 SB_INLINE doubles choose_doubles(double_mask mask, doubles yes, doubles no) {
     return (doubles)((mask & (double_mask)yes) | (~mask & (double_mask)no));
 }
+
+/// `sign` is not zero.
+#define choose_by_sign(sign, negative, positive) choose_doubles((sign) < 0, negative, positive)
 #endif
 
 SB_INLINE floats choose_floats(float_mask mask, floats yes, floats no) {
@@ -127,6 +150,24 @@ SB_INLINE doubles greatest_of(doubles a, doubles b, doubles c) {
     doubles first = max_doubles(a, b);
     return max_doubles(first, c);
 }
+
+SB_INLINE doubles sqrt_doubles(doubles v) {
+    for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+        v[lane] = sqrt(v[lane]);
+    }
+    return v;
+}
+
+#ifndef least_in_all
+/// The least of the lanes, in all of them.
+SB_INLINE doubles least_in_all(doubles values) {
+    double least = values[0];
+    for (int lane = 1; lane < DOUBLE_LANES; lane++) {
+        least = least < values[lane] ? least : values[lane];
+    }
+    return all_doubles(least);
+}
+#endif
 
 /// Removes the lowest bit that is set, and returns its place.
 SB_INLINE unsigned take_lane(unsigned *bits) {

@@ -43,21 +43,24 @@ SB_INLINE void pad_slots(sb_slot *slots, unsigned count) {
 }
 
 SB_INLINE void load_triangles(lane_triangles *loaded, const sb_bvh *tree, const sb_slot *slots) {
-    for (int corner = 0; corner < 3; corner++) {
-        for (int axis = 0; axis < 3; axis++) {
-            doubles values = {0};
-            for (int lane = 0; lane < DOUBLE_LANES; lane++) {
-                const sb_leaf *leaf = &tree->leaves[slots[lane] / SB_BVH_WIDTH];
-                values[lane] = leaf->corners[corner][axis][slots[lane] % SB_BVH_WIDTH];
-            }
-            loaded->corners[corner][axis] = values;
-        }
-    }
-    double_mask tags = {0};
+    const few_words places = *(const few_words *)slots;
+    // Each triangle as the first of a leaf that begins at its lane.
+    const sb_leaf *leaves[DOUBLE_LANES];
+    few_words indices;
     for (int lane = 0; lane < DOUBLE_LANES; lane++) {
-        tags[lane] = tag_of_slot(tree, slots[lane]);
+        leaves[lane] = (const sb_leaf *)((const float *)&tree->leaves[slots[lane] / SB_BVH_WIDTH] +
+                                         slots[lane] % SB_BVH_WIDTH);
+        indices[lane] = leaves[lane]->triangles[0];
     }
-    loaded->tags = (doubles)(tags | TAG_EXPONENT);
+    for (int i = 0; i < 9; i++) {
+        few_floats values;
+        for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+            values[lane] = leaves[lane]->corners[i / 3][i % 3][0];
+        }
+        loaded->corners[i / 3][i % 3] = widen_floats(values);
+    }
+    loaded->tags = (doubles)(widen_words(indices) << TAG_INDEX_SHIFT |
+                             widen_words(places) << TAG_SLOT_SHIFT | TAG_EXPONENT);
 }
 
 /// A triangle that is not, or not only, in a leaf.

@@ -6,109 +6,202 @@
 #include "core/collide/fast/face_test.h"
 #include "core/collide/fast/sweep.h"
 
-SB_INLINE lane_hits faces_under(const sb_prepass *prepass, bool is_round) {
-    const packet *packets = prepass->nearby.triangles;
-    lane_hits faces = no_hits();
-    for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES) {
-        test_face(&faces, packets++, prepass, is_round);
-    }
-    return faces;
-}
+// A triangle that stands this many skins out of a face's plane is level with it but for rounding.
+#define LEVEL_SKINS (1.0 / 64)
 
-SB_INLINE void choose_face(const sb_world *world, const lane_hits *faces, sb_prepass *prepass) {
-    prepass->face = earliest_hit(faces, world, prepass->poses, sb_vec(0, -1, 0));
-    bool stays = prepass->face.fraction < 0;
-    prepass->face.fraction += stays; // Undoes the preference of `test_face`.
-    prepass->result = stays ? SB_PREPASS_ON_FACE : SB_PREPASS_LEAVES_FACE;
-}
+// A wall is looked for this many skins below the top of the body's upright side.
+#define TOP_SKINS 2
 
-/// The face's neighbours across a crest cannot be dismissed by their own planes, which the box
-/// straddles. They can by the face's, since they lie below it.
-SB_INLINE unsigned cull_above_face(const sb_prepass *prepass, const sweep_bounds *run,
-                                   culled_packet *met) {
-    const double up[] = {prepass->face.normal.x, prepass->face.normal.y, prepass->face.normal.z};
-    double bottom = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        bottom += up[axis] * run->middle[axis] - fabs(up[axis]) * run->half[axis];
-    }
+enum { MOST_PACKETS = SB_NEARBY_CAPACITY / DOUBLE_LANES };
+
+/// Turns the run along the walls that it presses on. After two it is either still or left to the
+/// mover, which is when this returns false.
+SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const near_planes *list,
+                            unsigned count, bool is_round) {
     const sb_collider *body = &prepass->collider;
-    if (body->shape != SB_SHAPE_BOX) {
-        bottom += sb_box_reach(body->half, prepass->face.normal) -
-                  sb_collider_reach(body, prepass->face.normal);
+    const double stem = body->half.y - sb_collider_bulge(body);
+    // The floor is not known yet, so this allows for the steepest.
+    const double climb = sb_sum(sb_abs(prepass->run)) / sb_max(prepass->floor_cosine, 0x1p-10);
+    const double low = body->centre.y - stem + prepass->step_height + climb;
+    const double high = body->centre.y + stem - TOP_SKINS * world->info.skin - climb;
+    while (low < high && prepass->wall_count < SB_PREPASS_WALLS) {
+        lane_faces walls = {no_hits()};
+        for (unsigned i = 0; i < count; i++) {
+            test_walls(&walls, list, i, prepass, low, high, is_round);
+        }
+        if (!has_hit(&walls.hits)) {
+            break;
+        }
+        const sb_vec3 normal =
+            (prepass->walls[prepass->wall_count++] = best_face(&walls, list)).normal;
+        prepass->run = sb_along(sb_flat(prepass->motion), normal, -sb_dot(normal, prepass->motion));
     }
-    const packet *packets = prepass->nearby.triangles;
+    if (prepass->wall_count < SB_PREPASS_WALLS) {
+        return true;
+    }
+    const sb_face first = prepass->walls[0];
+    const sb_face second = prepass->walls[1];
+    const bool is_cornered = sb_dot(prepass->run, first.normal) < 0;
+    prepass->run = sb_splat(0);
+    // The nearer may have been passed over, for ending within the run that it would have left.
+    if (second.gap * sb_dot(first.normal, prepass->motion) >
+        first.gap * sb_dot(second.normal, prepass->motion)) {
+        prepass->walls[0] = second;
+        prepass->walls[1] = first;
+    }
+    return is_cornered;
+}
+
+SB_INLINE void forget_walls(sb_prepass *prepass) {
+    prepass->wall_count = 0;
+    prepass->run = sb_flat(prepass->motion);
+}
+
+/// Sets the floor, the walls and the run. Returns false if there is no floor.
+SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, bool is_round) {
+    near_planes list[MOST_PACKETS];
     unsigned count = 0;
+    double_mask walls = {0};
+    const packet *packets = prepass->nearby.triangles;
+    for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES) {
+        near_planes *near = &list[count];
+        test_planes(near, packets++, prepass, is_round);
+        walls |= near->walls;
+        count += double_bits(near->floors | near->walls) != 0;
+    }
+    forget_walls(prepass);
+    if (double_bits(walls) && !follow_walls(world, prepass, list, count, is_round)) {
+        forget_walls(prepass);
+    }
+    lane_faces floors = {no_hits()};
+    for (unsigned i = 0; i < count; i++) {
+        if (double_bits(list[i].floors)) {
+            test_floors(&floors, list, i, prepass, is_round);
+        }
+    }
+    if (!has_hit(&floors.hits)) {
+        return false;
+    }
+    prepass->floor = best_face(&floors, list);
+    prepass->floor.gap /= prepass->floor.normal.y;
+    prepass->run = sb_lift_onto(prepass->floor.normal, prepass->run);
+    prepass->result =
+        double_bits(floors.hits.fractions < 0) ? SB_PREPASS_FREE_RUN : SB_PREPASS_ON_FLOOR;
+    return true;
+}
+
+/// The lanes whose triangles stand out of a face's plane. Its neighbours across a crest do not, and
+/// their own planes could not dismiss them.
+SB_INLINE double_mask stand_out(const sb_world *world, const packet *with, const sb_face *plane,
+                                double gap) {
+    const double normal[] = {plane->normal.x, plane->normal.y, plane->normal.z};
+    const doubles(*corners)[3] = with->triangles.corners;
+    return greatest_of(dot_with(corners[0], normal), dot_with(corners[1], normal),
+                       dot_with(corners[2], normal)) >=
+           plane->level + sb_min(LEVEL_SKINS * world->info.skin, gap / 2);
+}
+
+/// Lists the triangles that the body may meet or rest on along its run, besides those in the planes
+/// of its faces. Returns false if they may not all have been gathered.
+SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const sb_collider *body,
+                        bool is_round, culled_packet *met, unsigned *count) {
+    const sb_face *floor = &prepass->floor;
+    sweep_bounds loose = sweep_bounds_of(world, body, prepass->run);
+    deepen(&loose, floor->gap);
+    const packet *packets = prepass->nearby.triangles;
+    unsigned kept = 0;
     for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES, packets++) {
-        const doubles(*corners)[3] = packets->triangles.corners;
-        doubles top = greatest_of(dot_with(corners[0], up), dot_with(corners[1], up),
-                                  dot_with(corners[2], up));
-        count = keep_lanes(met, count, packets, may_meet(packets, run) & (top >= bottom));
+        kept = keep_lanes(met, kept, packets,
+                          may_meet(packets, &loose, is_round) &
+                              stand_out(world, packets, floor, floor->gap * floor->normal.y));
     }
-    return count;
+    for (int i = 0; i < prepass->wall_count; i++) {
+        const sb_face *wall = &prepass->walls[i];
+        const unsigned listed = kept;
+        kept = 0;
+        for (unsigned j = 0; j < listed; j++) {
+            kept = keep_lanes(met, kept, met[j].whole,
+                              met[j].lanes & stand_out(world, met[j].whole, wall, wall->gap));
+        }
+    }
+    *count = kept;
+    return holds_sweep(&prepass->nearby, &loose);
 }
 
-SB_INLINE void sweep_run(const sb_world *world, sb_prepass *prepass) {
-    const sb_box box = sb_collider_box(prepass->collider);
-    const sweep_bounds loose = sweep_bounds_of(&box, prepass->run);
-    if (!holds_sweep(&prepass->nearby, &loose)) {
-        prepass->result = SB_PREPASS_UNKNOWN;
-        return;
+/// A run is free if the body would meet nothing else even when it reached out to its floor and
+/// walls. Then the mover would touch those alone.
+SB_INLINE bool is_free(const sb_world *world, sb_prepass *prepass, bool is_round) {
+    sb_collider body = prepass->collider;
+    for (int i = 0; i < prepass->wall_count; i++) {
+        body.half.x = sb_max(body.half.x, prepass->collider.half.x + prepass->walls[i].gap);
+        body.half.z = sb_max(body.half.z, prepass->collider.half.z + prepass->walls[i].gap);
     }
-    culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
-    unsigned count = cull_above_face(prepass, &loose, met);
-    if (prepass->collider.shape != SB_SHAPE_BOX) {
-        round_sweep sweep = round_sweep_of(&prepass->collider, prepass->run, &prepass->work);
-        test_round(&sweep, met, count);
-        prepass->found = round_sweep_status(&sweep, &prepass->first);
-        return;
+    culled_packet met[MOST_PACKETS];
+    unsigned count;
+    const bool is_gathered = cull_run(world, prepass, &body, is_round, met, &count);
+    // A taller ellipsoid would not hold the true one.
+    if (!is_gathered || count == 0 || body.shape == SB_SHAPE_ELLIPSOID) {
+        return is_gathered && count == 0;
     }
-    prepass->found = count > 0 ? sweep_packets(world, prepass->poses, met, count, &box,
-                                               &prepass->run, &prepass->first)
-                               : SB_SWEEP_MISS;
+    body.centre.y -= prepass->floor.gap / 2;
+    body.half.y += prepass->floor.gap / 2;
+    sb_kernel_hit unused;
+    return (is_round
+                ? sweep_round_packets(met, count, &body, &prepass->run, &prepass->work, &unused)
+                : sweep_packets(world, prepass->poses, met, count, &body, &prepass->run,
+                                &unused)) == SB_SWEEP_MISS;
 }
 
-SB_INLINE bool is_in_open_air(const sb_prepass *prepass) {
-    sb_box tall = sb_collider_box(prepass->collider);
-    tall.centre.y -= prepass->depth / 2;
-    tall.half.y += prepass->depth / 2;
-    const sweep_bounds loose = sweep_bounds_of(&tall, prepass->motion);
+SB_INLINE bool is_in_open_air(const sb_world *world, const sb_prepass *prepass, bool is_round) {
+    sweep_bounds loose = sweep_bounds_of(world, &prepass->collider, prepass->motion);
+    deepen(&loose, prepass->depth);
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
     return holds_sweep(&prepass->nearby, &loose) &&
-           cull_packets(prepass->nearby.triangles, prepass->nearby.count, &loose, met) == 0;
+           cull_packets(prepass->nearby.triangles, prepass->nearby.count, &loose, is_round, met) ==
+               0;
 }
 
-/// Returns a bit for each body that rests on a face.
-SB_INLINE unsigned find_faces(const sb_world *world, sb_prepass *prepasses, size_t count) {
-    lane_hits faces[SB_PREPASS_ROWS];
+/// Answers the prepasses that have a bit in `rows`, which are all boxes or all round.
+SB_INLINE void answer_rows(const sb_world *world, sb_prepass *prepasses, unsigned rows,
+                           bool is_round) {
     unsigned resting = 0;
-    for (size_t i = 0; i < count; i++) {
-        faces[i] = prepasses[i].collider.shape == SB_SHAPE_BOX ? faces_under(&prepasses[i], false)
-                                                               : faces_under(&prepasses[i], true);
+    for (unsigned rest = rows; rest;) {
+        const unsigned i = take_lane(&rest);
         prepasses[i].work += 2 * prepasses[i].nearby.count + 1; // With the sweep to come.
-        resting |= (unsigned)has_hit(&faces[i]) << i;
+        resting |= (unsigned)find_faces(world, &prepasses[i], is_round) << i;
     }
+    for (unsigned rest = rows & ~resting; rest;) {
+        sb_prepass *prepass = &prepasses[take_lane(&rest)];
+        prepass->result =
+            is_in_open_air(world, prepass, is_round) ? SB_PREPASS_OPEN_AIR : SB_PREPASS_UNKNOWN;
+    }
+    unsigned standing = 0;
     for (unsigned rest = resting; rest;) {
-        unsigned i = take_lane(&rest);
-        choose_face(world, &faces[i], &prepasses[i]);
+        const unsigned i = take_lane(&rest);
+        sb_prepass *prepass = &prepasses[i];
+        const bool runs =
+            prepass->result == SB_PREPASS_FREE_RUN && is_free(world, prepass, is_round);
+        standing |= (unsigned)!runs << i;
     }
-    return resting;
+    // A run that is not free is left to the mover, which may still be spared its first probe.
+    while (standing) {
+        sb_prepass *prepass = &prepasses[take_lane(&standing)];
+        prepass->wall_count = 0;
+        prepass->run = sb_splat(0);
+        prepass->result =
+            is_free(world, prepass, is_round) ? SB_PREPASS_ON_FLOOR : SB_PREPASS_UNKNOWN;
+    }
 }
 
 static void fast_prepass(const sb_world *world, sb_prepass *prepasses, size_t count,
                          sb_packet_buffer *buffers) {
     gather_all(world, prepasses, count, (packet *)buffers);
-    const unsigned resting = find_faces(world, prepasses, count);
-    for (unsigned rest = resting; rest;) {
-        sb_prepass *prepass = &prepasses[take_lane(&rest)];
-        prepass->run = sb_lift_onto(prepass->face.normal, prepass->motion);
+    unsigned boxes = 0;
+    for (size_t i = 0; i < count; i++) {
+        boxes |= (unsigned)(prepasses[i].collider.shape == SB_SHAPE_BOX) << i;
     }
-    for (unsigned rest = ~resting & ((1U << count) - 1); rest;) {
-        sb_prepass *prepass = &prepasses[take_lane(&rest)];
-        prepass->result = is_in_open_air(prepass) ? SB_PREPASS_OPEN_AIR : SB_PREPASS_UNKNOWN;
-    }
-    for (unsigned rest = resting; rest;) {
-        sweep_run(world, &prepasses[take_lane(&rest)]);
-    }
+    answer_rows(world, prepasses, boxes, false);
+    answer_rows(world, prepasses, ~boxes & ((1U << count) - 1), true);
 }
 
 #endif

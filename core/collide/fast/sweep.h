@@ -18,18 +18,19 @@ SB_INLINE bool holds_sweep(const sb_nearby *nearby, const sweep_bounds *sweep) {
 
 /// Lists what the sweep may meet, and returns the length of the list.
 SB_INLINE unsigned cull_packets(const packet *packets, unsigned triangles,
-                                const sweep_bounds *sweep, culled_packet *met) {
+                                const sweep_bounds *sweep, bool is_round, culled_packet *met) {
     unsigned count = 0;
     for (unsigned i = 0; i < triangles; i += DOUBLE_LANES, packets++) {
-        count = keep_lanes(met, count, packets, may_meet(packets, sweep));
+        count = keep_lanes(met, count, packets, may_meet(packets, sweep, is_round));
     }
     return count;
 }
 
 static void test_packets(lane_hits *best, const culled_packet *packets, unsigned count,
                          const moving_box *box) {
+    const bool vertical = box->motion[0][0] == 0 && box->motion[2][0] == 0;
     for (unsigned i = 0; i < count; i++) {
-        if (box->motion[0] == 0 && box->motion[2] == 0) {
+        if (vertical) {
             test_box(best, &packets[i], box, true);
         } else {
             test_box(best, &packets[i], box, false);
@@ -52,19 +53,28 @@ SB_INLINE sb_sweep_status status_of_hits(const lane_hits *best, const sb_world *
 
 __attribute__((noinline)) static sb_sweep_status
 sweep_packets(const sb_world *world, const sb_poses *poses, const culled_packet *packets,
-              unsigned count, const sb_box *box, const sb_vec3 *motion, sb_kernel_hit *hit) {
-    const moving_box moving = moving_box_of(box, *motion);
+              unsigned count, const sb_collider *box, const sb_vec3 *motion, sb_kernel_hit *hit) {
+    moving_box moving;
+    set_moving_box(&moving, box, *motion);
     lane_hits best = no_hits();
     test_packets(&best, packets, count, &moving);
     return status_of_hits(&best, world, poses, motion, hit);
 }
 
+SB_INLINE sb_sweep_status sweep_round_packets(const culled_packet *packets, unsigned count,
+                                              const sb_collider *body, const sb_vec3 *motion,
+                                              uint64_t *work, sb_kernel_hit *hit) {
+    round_sweep sweep = round_sweep_of(body, *motion, work);
+    test_round(&sweep, packets, count);
+    return round_sweep_status(&sweep, hit);
+}
+
 typedef struct box_sweep {
     const sb_search *search;
     sweep_bounds loose;
-    moving_box moving;
     lane_hits best;
     round_sweep *round; ///< Unless NULL, the box only bounds this body.
+    moving_box moving;
 } box_sweep;
 
 /// The fraction beyond which nothing matters now, or less than 0 after an overlap.
@@ -85,10 +95,10 @@ enum { SWEEP_BATCH = 4, MOST_SWEPT = SWEEP_BATCH + SB_BVH_WIDTH };
 SB_INLINE float sweep_triangles(box_sweep *state, const packet *packets, unsigned count) {
     culled_packet met[MOST_SWEPT / DOUBLE_LANES];
     state->search->scratch->work += count;
-    count = cull_packets(packets, count, &state->loose, met);
     if (state->round) {
-        test_round(state->round, met, count);
+        test_round(state->round, met, cull_packets(packets, count, &state->loose, true, met));
     } else {
+        count = cull_packets(packets, count, &state->loose, false, met);
         test_packets(&state->best, met, count, &state->moving);
     }
     return limit_of_sweep(state);
@@ -112,11 +122,15 @@ static void test_faces_with_box(part_query *query) {
     query->limit = sweep_triangles(query->context, packets, query->count);
 }
 
-__attribute__((noinline)) static sb_sweep_status
-sweep_through_tree(const sb_search *search, const sb_box *box, const sb_vec3 *motion,
-                   round_sweep *round, sb_kernel_hit *hit) {
-    box_sweep state = {search, sweep_bounds_of(box, *motion), moving_box_of(box, *motion),
-                       no_hits(), round};
+__attribute__((noinline)) static sb_sweep_status sweep_through_tree(const sb_search *search,
+                                                                    const sb_collider *body,
+                                                                    const sb_vec3 *motion,
+                                                                    sb_kernel_hit *hit) {
+    const sb_box *box = &(sb_box){body->centre, body->half};
+    round_sweep as_round = round_sweep_of(body, *motion, &search->scratch->work);
+    round_sweep *round = body->shape == SB_SHAPE_BOX ? NULL : &as_round;
+    box_sweep state = {search, sweep_bounds_of(search->world, body, *motion), no_hits(), round};
+    set_moving_box(&state.moving, body, *motion);
     search->scratch->work += WORK_PER_TREE_SWEEP;
     walk_path(search, &search->world->bvh, box, *motion, 1, test_leaf_with_box, &state);
     if (sb_has_parts(search->world, search->poses)) {
@@ -129,33 +143,27 @@ sweep_through_tree(const sb_search *search, const sb_box *box, const sb_vec3 *mo
                  : status_of_hits(&state.best, search->world, search->poses, motion, hit);
 }
 
-static sb_sweep_status fast_sweep(const sb_search *search, const sb_box *box, const sb_vec3 *motion,
-                                  sb_kernel_hit *hit) {
+SB_INLINE sb_sweep_status sweep_body(const sb_search *search, const sb_collider *body,
+                                     const sb_vec3 *motion, bool is_round, sb_kernel_hit *hit) {
     const sb_nearby *nearby = &search->scratch->nearby;
-    const sweep_bounds loose = sweep_bounds_of(box, *motion);
+    const sweep_bounds loose = sweep_bounds_of(search->world, body, *motion);
     if (!holds_sweep(nearby, &loose)) {
-        return sweep_through_tree(search, box, motion, NULL, hit);
+        return sweep_through_tree(search, body, motion, hit);
     }
     search->scratch->work += nearby->count / GATHERED_PER_WORK;
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
-    unsigned count = cull_packets(nearby->triangles, nearby->count, &loose, met);
-    return count > 0 ? sweep_packets(search->world, search->poses, met, count, box, motion, hit)
-                     : SB_SWEEP_MISS;
+    const unsigned count = cull_packets(nearby->triangles, nearby->count, &loose, is_round, met);
+    if (count == 0) {
+        return SB_SWEEP_MISS;
+    }
+    return is_round ? sweep_round_packets(met, count, body, motion, &search->scratch->work, hit)
+                    : sweep_packets(search->world, search->poses, met, count, body, motion, hit);
 }
 
-static sb_sweep_status fast_sweep_round(const sb_search *search, const sb_collider *body,
-                                        const sb_vec3 *motion, sb_kernel_hit *hit) {
-    const sb_nearby *nearby = &search->scratch->nearby;
-    const sb_box box = sb_collider_box(*body);
-    const sweep_bounds loose = sweep_bounds_of(&box, *motion);
-    round_sweep sweep = round_sweep_of(body, *motion, &search->scratch->work);
-    if (!holds_sweep(nearby, &loose)) {
-        return sweep_through_tree(search, &box, motion, &sweep, hit);
-    }
-    search->scratch->work += nearby->count / GATHERED_PER_WORK;
-    culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
-    test_round(&sweep, met, cull_packets(nearby->triangles, nearby->count, &loose, met));
-    return round_sweep_status(&sweep, hit);
+static sb_sweep_status fast_sweep(const sb_search *search, const sb_collider *body,
+                                  const sb_vec3 *motion, sb_kernel_hit *hit) {
+    return body->shape == SB_SHAPE_BOX ? sweep_body(search, body, motion, false, hit)
+                                       : sweep_body(search, body, motion, true, hit);
 }
 
 #endif

@@ -137,8 +137,8 @@ static sb_sweep_status first_hit(const sb_search *search, sb_swept_box swept, sb
     return state.overlaps ? SB_SWEEP_OVERLAP : SB_SWEEP_HIT;
 }
 
-static sb_sweep_status tubes_sweep(const sb_search *search, const sb_box *box,
-                                   const sb_vec3 *motion, sb_kernel_hit *hit) {
+static sb_sweep_status sweep_box(const sb_search *search, const sb_box *box, const sb_vec3 *motion,
+                                 sb_kernel_hit *hit) {
     return first_hit(search, sb_swept_box_of(search->world, *box, *motion), hit);
 }
 
@@ -189,9 +189,13 @@ static void test_round_triangle(void *context, sb_hit_id id) {
     }
 }
 
-static sb_sweep_status tubes_sweep_round(const sb_search *search, const sb_collider *body,
-                                         const sb_vec3 *motion, sb_kernel_hit *hit) {
-    const sb_swept_box swept = sb_swept_box_of(search->world, sb_collider_box(*body), *motion);
+static sb_sweep_status tubes_sweep(const sb_search *search, const sb_collider *body,
+                                   const sb_vec3 *motion, sb_kernel_hit *hit) {
+    const sb_box box = sb_collider_box(*body);
+    if (body->shape == SB_SHAPE_BOX) {
+        return sweep_box(search, &box, motion, hit);
+    }
+    const sb_swept_box swept = sb_swept_box_of(search->world, box, *motion);
     round_sweep state = {{search, &swept, 1, test_round_triangle, &state}, body, SB_SWEEP_MISS};
     traverse(&state.path);
     *hit = state.first;
@@ -209,7 +213,6 @@ static void tubes_visit(const sb_search *search, const sb_bounds *region, sb_vis
 const sb_kernel sb_kernel_tubes = {.name = "tubes",
                                    .visit = tubes_visit,
                                    .sweep = tubes_sweep,
-                                   .sweep_round = tubes_sweep_round,
                                    .round_shapes =
                                        1U << SB_SHAPE_CAPSULE | 1U << SB_SHAPE_ELLIPSOID,
                                    .raycast = tubes_raycast};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/mover/move.h"
+#include "core/mover/mover.h"
 #include "tests/core/collide/panel.h"
 
 enum { ROWS = 2 * SB_PREPASS_ROWS + 5 };
@@ -71,43 +72,79 @@ static sb_move_result move_with(sb_probe probe, const sb_move *row, const sb_pre
     return result;
 }
 
-/// The row comes to rest first, if it can, since few start so.
-static sb_prepass_result compare_ways(sb_probe probe, sb_move row, sb_move_result ways[2]) {
-    sb_vec3 delta = sb_scale(row.delta, 0.2 / (1 + sb_length(row.delta)));
-    row.delta = sb_vec(0, -2, 0);
-    row.dt = 0;
-    row.position = move_with(probe, &row, NULL).position;
-    row.delta = delta;
+static bool is_close(sb_vec3 a, sb_vec3 b, double most) {
+    return sb_length(sb_sub(a, b)) <= most;
+}
+
+/// A contact may name another triangle of the same plane.
+static bool agree(const sb_move_result *fast, const sb_move_result *slow, double skin) {
+    bool same = fast->flags == slow->flags && fast->contact_count == slow->contact_count &&
+                fast->ground == slow->ground && fabs(fast->stepped - slow->stepped) <= skin &&
+                is_close(fast->position, slow->position, skin) &&
+                is_close(fast->velocity, slow->velocity, 1e-2);
+    for (int i = 0; same && i < fast->contact_count; i++) {
+        const sb_contact *a = &fast->contacts[i];
+        const sb_contact *b = &slow->contacts[i];
+        same = a->kind == b->kind && sb_dot(a->normal, b->normal) >= SB_SAME_NORMAL &&
+               fabs(sb_dot(b->normal, a->point) - b->distance) < skin &&
+               fabs(a->speed - b->speed) < 1e-2;
+    }
+    return same;
+}
+
+typedef struct tally {
+    int in_air, by_walls[SB_PREPASS_WALLS + 1];
+} tally;
+
+/// Makes the move as it comes, and if the prepass had a part in that, by the mover's own sweeps
+/// too.
+static bool ways_agree(sb_probe probe, sb_move row, tally *seen, sb_move_result *fast) {
     sb_prepass prepass;
     sb_prepass_ask(probe.world, &row, &prepass);
     sb_scene_prepass(probe.world, &prepass, 1, true, probe.scratch);
-    bool is_short_cut = prepass.result == SB_PREPASS_OPEN_AIR ||
-                        (prepass.result == SB_PREPASS_ON_FACE && prepass.found == SB_SWEEP_MISS);
-    sb_prepass_result result = is_short_cut ? prepass.result : SB_PREPASS_UNKNOWN;
-    ways[0] = move_with(probe, &row, &prepass);
+    *fast = move_with(probe, &row, &prepass);
+    if (prepass.result == SB_PREPASS_UNKNOWN) {
+        return true;
+    }
+    seen->in_air += prepass.result == SB_PREPASS_OPEN_AIR;
+    if (prepass.result == SB_PREPASS_FREE_RUN) {
+        seen->by_walls[prepass.wall_count]++;
+    }
     prepass.result = SB_PREPASS_UNKNOWN;
-    ways[1] = move_with(probe, &row, &prepass);
-    return result;
+    const sb_move_result slow = move_with(probe, &row, &prepass);
+    return agree(fast, &slow, probe.world->info.skin);
 }
 
-Test(prepass, short_cuts_end_where_the_long_way_does) {
-    int seen[SB_PREPASS_LEAVES_FACE] = {0};
-    for (uint64_t seed = 0; seed < 100; seed++) {
+/// The body keeps its heading, so that it comes to rest on floors, along walls and in corners.
+static void compare_along_a_walk(sb_probe probe, sb_move row, uint64_t seed, tally *seen) {
+    const sb_vec3 run = sb_scale(sb_normalise(sb_flat(row.dt > 0 ? row.velocity : row.delta)), 5);
+    row.dt = 1.0 / 60;
+    row.velocity = sb_vec(0, -3, 0);
+    row.contact_points = true;
+    for (int tick = 0; tick < 60; tick++) {
+        sb_move_result moved;
+        row.velocity = sb_vec(run.x, row.velocity.y - 9.81 * row.dt, run.z);
+        cr_assert(ways_agree(probe, row, seen, &moved), "seed %d, shape %d, tick %d", (int)seed,
+                  row.shape, tick);
+        row.position = moved.position;
+        row.velocity = moved.velocity;
+    }
+}
+
+Test(prepass, settles_a_move_with_the_flags_the_contacts_and_the_place_that_the_mover_finds) {
+    tally seen = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
         sb_test_scene scene;
-        sb_trouble_scene(&scene, seed);
+        (seed % 2 ? sb_scenery : sb_trouble_scene)(&scene, seed / 2);
         sb_probe probe = sb_probe_open(&scene, NULL);
-        for (int i = 0; i < 50; i++) {
-            sb_move_result ways[2];
-            sb_prepass_result result =
-                compare_ways(probe, sb_trouble_row(&scene, seed, (uint64_t)i, SB_SHAPE_BOX), ways);
-            seen[result]++;
-            double apart = sb_length(sb_sub(ways[0].position, ways[1].position));
-            bool agree = result == SB_PREPASS_OPEN_AIR
-                             ? same_result(&ways[0], &ways[1])
-                             : apart <= probe.world->info.skin && (ways[1].flags & SB_GROUNDED);
-            cr_assert(result == SB_PREPASS_UNKNOWN || agree, "seed %d, row %d", (int)seed, i);
+        for (uint64_t i = 0; i < 16; i++) {
+            const sb_move row = (seed % 2 ? sb_scenery_walker : sb_trouble_row)(&scene, seed / 2, i,
+                                                                                (sb_shape)(i % 4));
+            compare_along_a_walk(probe, row, seed, &seen);
         }
         sb_probe_close(probe);
     }
-    cr_assert(seen[SB_PREPASS_OPEN_AIR] > 200 && seen[SB_PREPASS_ON_FACE] > 200);
+    cr_assert(seen.in_air > 1000 && seen.by_walls[0] > 1000 && seen.by_walls[1] > 1000 &&
+                  seen.by_walls[2] > 100,
+              "%d %d %d %d", seen.in_air, seen.by_walls[0], seen.by_walls[1], seen.by_walls[2]);
 }
