@@ -5,7 +5,7 @@
 
 #include "protocol/buffer.h"
 #include "protocol/fault.h"
-#include "protocol/text.h"
+#include "protocol/token.h"
 
 #include <msgpack.h>
 
@@ -41,22 +41,49 @@ SB_PACK_INLINE void sb_pack_number(sb_buffer *out, double value) {
     msgpack_pack_double(SB_PACKER(out), value);
 }
 
+// Most of a reply of maps is short keys and numbers. These write them where room has been made, and
+// return the place after.
+
 static inline int sb_pack_write_unchecked(void *cursor, const char *bytes, size_t size) {
     memcpy(*(uint8_t **)cursor, bytes, size);
     *(uint8_t **)cursor += size;
     return 0;
 }
 
-/// Most of a reply is vectors, so room is made once for each.
-SB_PACK_INLINE void sb_pack_vector(sb_buffer *out, sb_vec3 vector) {
+#define SB_PUTTER(at) (&(msgpack_packer){(void *)&(at), sb_pack_write_unchecked})
+
+/// msgpack-c would put the nine bytes together on the stack, and stall as it copied them.
+static inline uint8_t *sb_put_number(uint8_t *at, double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    bits = __builtin_bswap64(bits);
+    *at = SB_FLOAT64_BYTE;
+    memcpy(at + 1, &bits, sizeof bits);
+    return at + 1 + sizeof bits;
+}
+
+SB_PACK_INLINE uint8_t *sb_put_vector(uint8_t *at, sb_vec3 vector) {
+    msgpack_pack_array(SB_PUTTER(at), 3);
+    return sb_put_number(sb_put_number(sb_put_number(at, vector.x), vector.y), vector.z);
+}
+
+/// Copies a word at a time, since a call of memcpy would cost more than the copy.
+SB_PACK_INLINE uint8_t *sb_put_key(uint8_t *at, sb_text key) {
+    enum { WORD = 4 };
+    msgpack_pack_str(SB_PUTTER(at), key.size);
+    if (key.size < WORD) {
+        return (uint8_t *)memcpy(at, key.data, key.size) + key.size;
+    }
+    for (size_t i = 0; i + WORD < key.size; i += WORD) {
+        memcpy(at + i, key.data + i, WORD);
+    }
+    memcpy(at + key.size - WORD, key.data + key.size - WORD, WORD);
+    return at + key.size;
+}
+
+static inline void sb_pack_vector(sb_buffer *out, sb_vec3 vector) {
     if (sb_buffer_reserve(out, 1 + 3 * (1 + sizeof(double)))) {
-        uint8_t *cursor = out->data + out->size;
-        msgpack_packer packer = {&cursor, sb_pack_write_unchecked};
-        msgpack_pack_array(&packer, 3);
-        msgpack_pack_double(&packer, vector.x);
-        msgpack_pack_double(&packer, vector.y);
-        msgpack_pack_double(&packer, vector.z);
-        out->size = (size_t)(cursor - out->data);
+        out->size = (size_t)(sb_put_vector(out->data + out->size, vector) - out->data);
     }
 }
 

@@ -83,7 +83,7 @@ static sb_stop run_maps(sb_part *part, const sb_section *section, sb_workspace *
         return SB_STOP_AS_ASKED;
     }
     sb_row_group_prepare(&group, batch, scratch);
-    for (size_t i = 0; i < group.count && (i == 0 || scratch->work < until); i++) {
+    for (size_t i = 0; i < group.count && (i == 0 || sb_row_group_goes_on(scratch, until)); i++) {
         sb_result result;
         scratch->work += read[i].lookup.work;
         workspace->id = &read[i].id;

@@ -16,60 +16,79 @@ static void begin_map(sb_buffer *out, const msgpack_object *id, size_t other_ent
     }
 }
 
-static void pack_plane(sb_buffer *out, const sb_contact *contact) {
-    sb_pack_string(out, "normal");
-    sb_pack_vector(out, contact->normal);
-    sb_pack_string(out, "distance");
-    sb_pack_number(out, contact->distance);
+// More than any key takes, with a value that is neither a name nor an item.
+#define MAX_ENTRY_BYTES (UINT8_MAX + 64)
+
+static inline uint8_t *put_plane(uint8_t *at, const sb_contact *contact) {
+    at = sb_put_vector(sb_put_key(at, sb_text_of("normal")), contact->normal);
+    return sb_put_number(sb_put_key(at, sb_text_of("distance")), contact->distance);
 }
 
-// Packs the value of any output but a plane or the ground.
-__attribute__((always_inline)) static inline void pack_plain(sb_buffer *out, const sb_batch *batch,
-                                                             const sb_output *output,
-                                                             const void *record, uint32_t facts) {
-    const void *value = (const char *)record + output->offset;
+SB_PACK_INLINE uint8_t *put_bool(uint8_t *at, bool value) {
+    if (value) {
+        msgpack_pack_true(SB_PUTTER(at));
+    } else {
+        msgpack_pack_false(SB_PUTTER(at));
+    }
+    return at;
+}
+
+SB_PACK_INLINE uint8_t *put_integer(uint8_t *at, uint32_t value) {
+    msgpack_pack_uint32(SB_PUTTER(at), value);
+    return at;
+}
+
+// Puts the value of an output, unless it is a plane, a name or the ground.
+__attribute__((always_inline)) static inline uint8_t *
+put_value(uint8_t *at, const sb_output *output, const void *value, uint32_t facts) {
     switch (output->type) {
     case SB_OUTPUT_FLAGS:
-        sb_pack_integer(out, (uint16_t)facts);
-        break;
+        return put_integer(at, (uint16_t)facts);
     case SB_OUTPUT_FACT:
-        sb_pack_bool(out, facts & output->fact);
-        break;
+        return put_bool(at, facts & output->fact);
     case SB_OUTPUT_BITS:
-        sb_pack_integer(out, *(const uint16_t *)value);
-        break;
+        return put_integer(at, *(const uint16_t *)value);
     case SB_OUTPUT_BIT:
-        sb_pack_bool(out, *(const uint16_t *)value & output->fact);
-        break;
+        return put_bool(at, *(const uint16_t *)value & output->fact);
     case SB_OUTPUT_BOOL:
-        sb_pack_bool(out, *(const bool *)value);
-        break;
+        return put_bool(at, *(const bool *)value);
     case SB_OUTPUT_COUNT:
-        sb_pack_integer(out, *(const uint8_t *)value);
-        break;
+        return put_integer(at, *(const uint8_t *)value);
     case SB_OUTPUT_INDEX:
-        sb_pack_integer(out, *(const uint32_t *)value);
-        break;
+        return put_integer(at, *(const uint32_t *)value);
     case SB_OUTPUT_REF:
-        sb_pack_integer(out, ((const sb_ref *)value)->index);
-        break;
+        return put_integer(at, ((const sb_ref *)value)->index);
     case SB_OUTPUT_NUMBER:
-        sb_pack_number(out, *(const double *)value);
-        break;
+        return sb_put_number(at, *(const double *)value);
     case SB_OUTPUT_VECTOR:
-        sb_pack_vector(out, *(const sb_vec3 *)value);
-        break;
+        return sb_put_vector(at, *(const sb_vec3 *)value);
     case SB_OUTPUT_CHOICE:
-        sb_pack_string(out, output->choices[*(const unsigned *)value]);
-        break;
+        return sb_put_key(at, sb_text_of(output->choices[*(const unsigned *)value]));
     case SB_OUTPUT_OBJECT:
     case SB_OUTPUT_MATERIAL:
     case SB_OUTPUT_NAME:
-        sb_pack_name(out, sb_text_of(sb_output_name(output, batch->world, value)));
-        break;
     case SB_OUTPUT_PLANE:
     case SB_OUTPUT_GROUND:
         break;
+    }
+    return at;
+}
+
+// Packs an output's key, less `prefix` bytes, and its value unless that is the ground.
+__attribute__((always_inline)) static inline void pack_entry(sb_buffer *out, const sb_batch *batch,
+                                                             const sb_output *output, size_t prefix,
+                                                             const void *record, uint32_t facts) {
+    if (!sb_buffer_reserve(out, MAX_ENTRY_BYTES)) {
+        return;
+    }
+    const void *value = (const char *)record + output->offset;
+    const sb_text key = {output->name + prefix, output->name_length - prefix};
+    uint8_t *at = out->data + out->size;
+    at = output->type == SB_OUTPUT_PLANE ? put_plane(at, record)
+                                         : put_value(sb_put_key(at, key), output, value, facts);
+    out->size = (size_t)(at - out->data);
+    if (sb_output_is_name(output)) {
+        sb_pack_name(out, sb_text_of(sb_output_name(output, batch->world, value)));
     }
 }
 
@@ -96,13 +115,7 @@ static void pack_item(sb_buffer *out, const sb_batch *batch, sb_set parts, const
     sb_pack_map(out, entries);
     while (parts) {
         const sb_output *output = &outputs[sb_set_take(&parts)];
-        size_t prefix = output->list->prefix_length;
-        if (output->type == SB_OUTPUT_PLANE) {
-            pack_plane(out, item);
-        } else {
-            sb_pack_text(out, (sb_text){output->name + prefix, output->name_length - prefix});
-            pack_plain(out, batch, output, item, 0);
-        }
+        pack_entry(out, batch, output, output->list->prefix_length, item, 0);
     }
 }
 
@@ -151,13 +164,11 @@ void sb_result_pack(sb_buffer *out, const sb_batch *batch, sb_set wanted, const 
     packed_item ground = {0};
     while (present) {
         const sb_output *output = &outputs[sb_set_take(&present)];
-        sb_pack_text(out, (sb_text){output->name, output->name_length});
+        pack_entry(out, batch, output, 0, result, result->facts);
         if (output->type == SB_OUTPUT_GROUND) {
             ground = (packed_item){&result->move.contacts[result->move.ground], out->size};
             pack_item(out, batch, batch->parts[SB_CONTACT_LIST], ground.item);
             ground.size = out->size - ground.start;
-        } else {
-            pack_plain(out, batch, output, result, result->facts);
         }
     }
     for (size_t i = 0; wanted != plain && i < SB_LIST_COUNT; i++) {

@@ -309,7 +309,7 @@ static bool read_fields(const sb_batch *batch, const msgpack_object_map *map, sb
     sb_row *row = read->row;
     sb_store store = {row, read->lists, batch->world, fault, &read->lookup};
     sb_set own = 0;
-    *row = batch->shared;
+    sb_batch_preset_row(batch, row);
     for (size_t i = 0; i < map->size; i++) {
         const msgpack_object_kv *entry = &map->ptr[i];
         size_t index = 0;

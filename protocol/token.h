@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#define SB_FLOAT64_BYTE 0xcb
+
 typedef enum sb_token_type {
     SB_TOKEN_RESERVED, ///< The byte that MessagePack never uses.
     SB_TOKEN_NUMBER,
@@ -62,7 +64,7 @@ static inline bool sb_token_read_long(const uint8_t *at, size_t available, sb_to
 /// Reads the token at `at`, of which at least one byte is available. False until its header is.
 static inline bool sb_token_read(const uint8_t *at, size_t available, sb_token *token) {
     uint8_t first = at[0];
-    if (first == 0xcb) { // float64, by far the most common
+    if (first == SB_FLOAT64_BYTE) { // By far the most common
         *token = (sb_token){SB_TOKEN_NUMBER, 1, 9, 0};
     } else if (first < 0x80 || first >= 0xe0) {
         *token = (sb_token){SB_TOKEN_NUMBER, 1, 1, 0};

@@ -5,6 +5,8 @@
 #include "core/schema/colliding.h"
 #include "core/schema/method.h"
 
+#include <string.h>
+
 /// What checking a row and storing its result cost, in the scratch's units of work.
 #define SB_WORK_PER_ROW 2
 /// The work of writing an invalid row's error message.
@@ -72,6 +74,12 @@ static inline sb_outcome sb_batch_run(const sb_batch *batch, size_t index, const
         return sb_run_move_row(batch->world, row, prepass, scratch, result);
     }
     return sb_batch_run_query(batch, row, NULL, scratch, result);
+}
+
+/// Makes a row a copy of `shared`. With a size that it knows, GCC copies by `rep movs`, which is
+/// slow to start.
+static inline void sb_batch_preset_row(const sb_batch *batch, sb_row *row) {
+    memcpy(row, &batch->shared, batch->method->fields->bytes);
 }
 
 /// Takes a copy of `shared` in which a row has set its `own` fields, and drops from it the shared

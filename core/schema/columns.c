@@ -36,7 +36,7 @@ size_t sb_field_counter_bytes(const sb_field_spec *field) {
     return field->list->capacity > UINT8_MAX ? sizeof(uint16_t) : 1;
 }
 
-size_t sb_output_bytes(const sb_output *output) {
+static size_t item_bytes(const sb_output *output) {
     static const size_t bytes[] = {
         [SB_OUTPUT_FLAGS] = sizeof(uint16_t),
         [SB_OUTPUT_FACT] = 1,
@@ -55,12 +55,16 @@ size_t sb_output_bytes(const sb_output *output) {
         [SB_OUTPUT_MATERIAL] = sizeof(uint32_t),
         [SB_OUTPUT_NAME] = sizeof(uint32_t),
     };
-    return bytes[output->type] * (output->list ? output->list->capacity : 1);
+    return bytes[output->type];
+}
+
+size_t sb_output_bytes(const sb_output *output) {
+    return item_bytes(output) * (output->list ? output->list->capacity : 1);
 }
 
 // Rows are loaded and stored a column at a time, so that a table is consulted once for a group.
 
-// Tells whether a column is of numbers that are all within the field's range.
+// Tells whether a column is of numbers that are all within the field's range. False proves nothing.
 static bool are_in_range(const sb_field_spec *field, const uint8_t *values, size_t bytes,
                          double units_per_metre) {
     if (field->type != SB_FIELD_VECTOR && field->type != SB_FIELD_NUMBER) {
@@ -68,13 +72,19 @@ static bool are_in_range(const sb_field_spec *field, const uint8_t *values, size
     }
     const double low = field->low * sb_field_scale(field, units_per_metre);
     const double high = field->high * sb_field_scale(field, units_per_metre);
-    bool all = true;
-    for (size_t at = 0; at < bytes; at += sizeof(double)) {
-        double value;
-        memcpy(&value, values + at, sizeof value);
-        all &= (value >= low) & (value <= high);
+    // Two at a time. The last pair may overlap the one before it.
+    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+    typedef int32_t pair_mask __attribute__((vector_size(2 * sizeof(double))));
+    if (bytes < sizeof(pair)) {
+        return false;
     }
-    return all;
+    pair_mask all = {-1, -1, -1, -1};
+    for (size_t at = 0; at < bytes; at += sizeof(pair)) {
+        pair two;
+        memcpy(&two, values + (at + sizeof two < bytes ? at : bytes - sizeof two), sizeof two);
+        all &= (pair_mask)(two >= low) & (pair_mask)(two <= high);
+    }
+    return all[0] & all[2];
 }
 
 // Copies the values of any field but a list into structs that are `stride` bytes apart.
@@ -294,6 +304,11 @@ static sb_stop run_group(const sb_batch *batch, sb_row_group *group, sb_span *sp
     sb_outcome outcome = SB_ROW_DONE;
     size_t done = 0;
     size_t held = 0;
+    for (sb_set rest = batch->outputs; rest;) {
+        const size_t index = sb_set_take(&rest);
+        sb_prefetch(sink->cursors[index],
+                    group->count * item_bytes(&batch->method->outputs[index]));
+    }
     sb_row_group_prepare(group, batch, scratch);
     do {
         if (held == RESULTS_A_STORE) {
@@ -302,7 +317,8 @@ static sb_stop run_group(const sb_batch *batch, sb_row_group *group, sb_span *sp
         }
         outcome = sb_row_group_run(group, done, batch, scratch, &results[held]);
         held += outcome == SB_ROW_DONE;
-    } while (outcome == SB_ROW_DONE && ++done < group->count && scratch->work < until);
+    } while (outcome == SB_ROW_DONE && ++done < group->count &&
+             sb_row_group_goes_on(scratch, until));
     store_results(batch, results, held, sink);
     span->next += done;
     if (outcome == SB_ROW_OVER_BUDGET) {
@@ -313,7 +329,7 @@ static sb_stop run_group(const sb_batch *batch, sb_row_group *group, sb_span *sp
 
 static void start_group(sb_row_group *group, const sb_batch *batch, sb_span span) {
     for (size_t i = 0; i < sb_group_rows(batch) && i < span.end - span.next; i++) {
-        group->rows[i] = batch->shared;
+        sb_batch_preset_row(batch, &group->rows[i]);
     }
 }
 

@@ -35,6 +35,15 @@ typedef enum sb_stop {
     SB_STOP_OUT_OF_MEMORY,
 } sb_stop;
 
+/// Brings bytes into the cache ahead of their use. A small call's were last touched by another
+/// core.
+static inline void sb_prefetch(const uint8_t *bytes, size_t size) {
+    enum { LINE_BYTES = 64 };
+    for (size_t offset = 0; offset < size; offset += LINE_BYTES) {
+        __builtin_prefetch(bytes + offset);
+    }
+}
+
 /// The bytes of one row in a field's column, or of one item in a list's.
 size_t sb_field_bytes(const sb_field_spec *field);
 

@@ -23,6 +23,13 @@ static inline size_t sb_group_rows(const sb_batch *batch) {
     return batch->method->ask_ray ? SB_PREPASS_RAYS : SB_PREPASS_ROWS;
 }
 
+/// Tells whether a group's next row is run. Its prepass would be wasted, so ordinary rows go on to
+/// the end of their group even when the work has reached `until`.
+static inline bool sb_row_group_goes_on(const sb_scratch *scratch, uint64_t until) {
+    enum { ORDINARY_GROUP_WORK = 128 * SB_PREPASS_ROWS };
+    return scratch->work < until || scratch->work - until < ORDINARY_GROUP_WORK;
+}
+
 /// Takes the prepass, once all the rows have passed their checks and before any is run.
 static inline void sb_row_group_prepare(sb_row_group *group, const sb_batch *batch,
                                         sb_scratch *scratch) {

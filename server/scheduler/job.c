@@ -8,6 +8,9 @@
 // The memory of the spare jobs: enough for a few thousand small calls in flight.
 #define MAX_POOL_BYTES (32 * SB_MIB)
 
+// A room's call or reply is about this long. Waiting for its memory costs more than decoding it.
+#define SMALL_CALL_BYTES 1280
+
 static size_t capacity_of(const sb_part *parts) {
     size_t bytes = 0;
     for (const sb_part *part = parts; part; part = part->next) {
@@ -16,9 +19,13 @@ static size_t capacity_of(const sb_part *parts) {
     return bytes;
 }
 
-size_t sb_job_allocated_bytes(const sb_job *job) {
-    return sizeof *job + job->reply.capacity + job->input.capacity + sb_call_capacity(&job->call) +
+static size_t working_bytes(const sb_job *job) {
+    return sizeof *job + job->input.capacity + sb_call_capacity(&job->call) +
            capacity_of(&job->first.part) + capacity_of(job->spare_parts);
+}
+
+size_t sb_job_allocated_bytes(const sb_job *job) {
+    return job->reply.capacity + (job->finished_bytes ? job->finished_bytes : working_bytes(job));
 }
 
 static void free_tasks(sb_part *parts) {
@@ -37,6 +44,7 @@ static void free_working_memory(sb_job *job) {
     free_tasks(job->first.part.next);
     free_tasks(job->spare_parts);
     job->first.part.next = job->spare_parts = NULL;
+    job->finished_bytes = 0;
 }
 
 static void destroy(sb_job *job) {
@@ -71,7 +79,7 @@ sb_job *sb_job_acquire(sb_job_pool *pool, sb_snapshot *snapshot) {
         job->first.job = job;
         job->first.row_work = SB_TYPICAL_ROW_WORK;
         job->unfinished_tasks = 1;
-        job->result_bytes = job->worker_bytes = job->call_bytes = 0;
+        job->result_bytes = job->worker_bytes = job->call_bytes = job->finished_bytes = 0;
         job->began_ns = job->compute_ns = job->work = 0;
         job->refusal = SB_CODE_OK;
         job->first.failures = job->failures = (sb_row_failures){0};
@@ -107,9 +115,15 @@ void sb_job_shrink(sb_job *job) {
     sb_buffer_trim(&job->reply);
 }
 
+static void prefetch_start(const sb_buffer *buffer, size_t size) {
+    sb_prefetch(buffer->data, size < SMALL_CALL_BYTES ? size : SMALL_CALL_BYTES);
+}
+
 void sb_job_open(sb_job *job, sb_workspace *workspace) {
+    prefetch_start(&job->input, job->input.size);
     sb_call_open(&job->call, job->input.data, job->input.size, &job->snapshot->catalog, workspace);
     sb_part_start(&job->first.part, job->call.turns);
+    prefetch_start(&job->reply, job->reply.capacity);
     job->opened = !job->call.lookup.is_abandoned;
 }
 
@@ -154,6 +168,7 @@ void sb_job_finish(sb_job *job, sb_workspace *workspace) {
     for (const sb_part *part = &job->first.part; part; part = part->next) {
         add_mishaps(&job->failures, ((const sb_task *)part)->failures);
     }
+    job->finished_bytes = working_bytes(job);
     // A job this large will not be pooled, and freeing it later would hold up the loop.
     if (sb_job_allocated_bytes(job) > SB_MAX_KEPT_BYTES) {
         free_working_memory(job);

@@ -57,6 +57,8 @@ typedef struct sb_job {
     bool opened;
     sb_code outcome; ///< Once it is finished, with the failed rows of all its tasks.
     sb_row_failures failures;
+    /// Unless 0, its memory but for the reply. It spares the loop from reading what a worker wrote.
+    size_t finished_bytes;
 } sb_job;
 
 STAILQ_HEAD(sb_job_list, sb_job);

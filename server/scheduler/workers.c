@@ -111,7 +111,7 @@ static bool is_worth_sharing(const sb_task *task) {
         return false;
     }
     bool is_shared = job->first.part.next || job->work > SHARED_WORK;
-    return sb_task_shareable_work(task) > (is_shared ? SB_SLICE_WORK : SHARED_WORK);
+    return sb_task_shareable_work(task) > (is_shared ? SB_SLICE_WORK / 2 : SHARED_WORK);
 }
 
 // Keeps a long job in as many tasks as there are workers, however unevenly its rows cost.

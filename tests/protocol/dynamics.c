@@ -1,4 +1,5 @@
 // Bodies, poses, inputs and rows that collide, on the wire.
+#include "core/collide/scratch.h"
 #include "core/math/hash.h"
 #include "protocol/limits.h"
 #include "tests/protocol/support.h"
@@ -286,4 +287,24 @@ Test(dynamics, a_ray_and_an_overlap_list_triggers_when_asked) {
                 "{'hit': {'$hex': '0000'}, 'trigger_count': {'$hex': '0100'}, "
                 "'trigger_name': {'$hex': '01000000'}}");
     expect_json(at(result, "names"), "['', 'pond']");
+}
+
+Test(dynamics, a_query_past_its_work_budget_is_a_wrong_row_in_either_form) {
+    json_t *call = json("{" BOX ", 'bodies': [], 'rows': [{'position': [0, 50, 0], 'id': 7}, "
+                        "{'position': [9, 50, 0]}]}");
+    json_t *body = json("{" BOX ", 'position': [0, 50, 0]}");
+    for (int i = 0; i < SB_WORK_BUDGET / 8; i++) {
+        json_array_append(at(call, "bodies"), body);
+    }
+    json_t *result = result_of("overlap", call);
+    expect_json(at(result, "rows/0/id"), "7");
+    expect_error(at(result, "rows/0/error"), "bad_request", "rows[0].position has more");
+    expect_json(at(result, "rows/1/hit"), "false");
+
+    json_object_del(call, "rows");
+    json_object_set(call, "columns",
+                    json("{'position': {'$f64': [9, 50, 0, 0, 50, 0, 9, 50, 0]}}"));
+    result = result_of("overlap", call);
+    expect_json(at(result, "columns/flags/$hex"), "'000080000000'");
+    expect_error(at(result, "errors/0"), "bad_request", "rows[1].position has more");
 }
