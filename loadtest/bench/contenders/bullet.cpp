@@ -122,12 +122,13 @@ void add_character(void *mover, const sb_move *move) {
     Mover &bullet = *static_cast<Mover *>(mover);
     bullet.characters.emplace_back(*move);
     Character &character = bullet.characters.back();
-    // A character's one pair, with the level, is found now. Searching again on every move would
-    // charge Bullet for looking at the other characters.
-    bullet.broadphase.m_deferedcollide = false;
+    // A character's one pair, with the level, is made now, even if it starts above the level's
+    // bounds. Searching on every move would charge Bullet for looking at the other characters.
+    bullet.broadphase.m_deferedcollide = true;
     bullet.world.addCollisionObject(&character.ghost, btBroadphaseProxy::CharacterFilter,
                                     btBroadphaseProxy::StaticFilter);
-    bullet.broadphase.m_deferedcollide = true;
+    bullet.broadphase.getOverlappingPairCache()->addOverlappingPair(
+        bullet.level.getBroadphaseHandle(), character.ghost.getBroadphaseHandle());
 }
 
 void move(void *mover, size_t first, const sb_move *moves, size_t count, sb_move_result *results) {
