@@ -184,3 +184,11 @@ Test(command, finds_a_level_with_a_trigger_clean) {
     cr_expect_eq(site_run(site_path, flags), SB_CHECK_CLEAN, "%s", site_output);
     remove(settings);
 }
+
+Test(command, prints_a_breaching_row_with_its_filter) {
+    const sb_move move = {.filter = {.ignored_layers = ~5U, .off_count = 1, .off = &(uint32_t){7}}};
+    FILE *stream = fmemopen(site_output, BUFSIZ, "w");
+    sb_check_report_print_row(&move, stream);
+    fclose(stream);
+    expect_output("\"mask\": 5, \"off\": [7]");
+}
