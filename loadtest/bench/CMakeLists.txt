@@ -8,6 +8,11 @@ target_compile_definitions(slidebox-bench PRIVATE
   SB_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 add_dependencies(slidebox-bench slidebox)
 
+# The players that claims/measure.py checks. It is not installed.
+add_executable(slidebox-players claims/players.c generated_levels.c scene.c)
+set_target_properties(slidebox-players PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(slidebox-players PRIVATE slidebox_crowd slidebox_common)
+
 if(SLIDEBOX_BULLET)
   pkg_check_modules(BULLET QUIET IMPORTED_TARGET bullet)
 endif()
@@ -16,10 +21,12 @@ if(SLIDEBOX_BULLET AND BULLET_FOUND)
   check_language(CXX)
   if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
-    target_sources(slidebox-bench PRIVATE contenders/bullet.cpp)
-    target_compile_features(slidebox-bench PRIVATE cxx_std_17)
-    target_compile_definitions(slidebox-bench PRIVATE SB_HAVE_BULLET)
-    target_link_libraries(slidebox-bench PRIVATE PkgConfig::BULLET)
+    add_library(slidebox_bullet STATIC contenders/bullet.cpp)
+    target_compile_features(slidebox_bullet PRIVATE cxx_std_17)
+    target_compile_definitions(slidebox_bullet PUBLIC SB_HAVE_BULLET)
+    target_link_libraries(slidebox_bullet PRIVATE PkgConfig::BULLET slidebox_common)
+    target_link_libraries(slidebox-bench PRIVATE slidebox_bullet)
+    target_link_libraries(slidebox-players PRIVATE slidebox_bullet)
   endif()
 endif()
 
