@@ -6,13 +6,13 @@
 #ifndef SB_COLLIDE_FAST_RAY_PREPASS_H
 #define SB_COLLIDE_FAST_RAY_PREPASS_H
 
+#include "core/collide/fast/ray_candidates.h"
 #include "core/collide/fast/raycast.h"
 #include "core/collide/fast/sort.h"
 
 #include <assert.h>
 
-// A ray that needs a deeper stack or more work is left unanswered. Few in play need a third as
-// much.
+// A ray that needs a deeper stack or more work is left unanswered. A usual one takes about 10.
 enum { MOST_RAY_DEPTH = 32, MOST_RAY_WORK = 256 };
 
 // A BVH of up to this size stays in the cache without help.
@@ -32,8 +32,7 @@ typedef struct ray_walks {
     float limit[RAYS]; ///< The fraction beyond which nothing matters now.
     rough_rays rays;
 
-    uint32_t child[RAYS];      ///< Where it is. Once it has left the root, 0 is the end.
-    uint32_t candidates[RAYS]; ///< The triangles of its leaf that it may hit.
+    uint32_t child[RAYS]; ///< Where it is. Once it has left the root, 0 is the end.
     uint32_t work[RAYS];
 
     /// Each ray has a stack of the children that it has yet to visit, above a 0 that ends its walk.
@@ -76,6 +75,7 @@ SB_INLINE unsigned begin_walks(ray_walks *walks, sb_ray_prepass *prepasses, size
         }
         prepass->triangle = SB_NO_TRIANGLE;
         prepass->hit.fraction = 1;
+        prepass->hit.id = 0;
         walks->children[(first + lane) * STACK_PLACES] = 0;
     }
     floats start[3];
@@ -91,7 +91,6 @@ SB_INLINE unsigned begin_walks(ray_walks *walks, sb_ray_prepass *prepasses, size
         (load_floats(&walks->rays.length[first]) != 0) & (rays < (int32_t)count);
     store_floats(&walks->limit[first], all_floats(1));
     store_words(&walks->child[first], (words){0});
-    store_words(&walks->candidates[first], (words){0});
     store_words(&walks->work[first], moves & 1);
     store_words(&walks->bottom[first], rays * STACK_PLACES);
     store_words(&walks->top[first], rays * STACK_PLACES + (moves & 1));
@@ -172,43 +171,46 @@ SB_INLINE void shorten_walk(ray_walks *walks, size_t ray, float limit) {
     walks->top[ray] = (uint32_t)kept;
 }
 
-SB_INLINE void test_candidates(const sb_world *world, ray_walks *walks, size_t ray,
-                               sb_ray_prepass *prepass) {
-    const sb_search search = {world, .filter = prepass->filter, .poses = prepass->poses};
-    sheared_ray sheared;
-    set_sheared_ray(&sheared, prepass->start, prepass->motion);
-    const sb_slot first = first_slot(walks->child[ray]);
-    unsigned bits = walks->candidates[ray];
-    do {
-        test_slot(&search, &sheared, first + take_lane(&bits), &prepass->triangle, &prepass->hit);
-        walks->work[ray]++;
-    } while (bits);
+SB_INLINE void cull_leaves(const sb_bvh *tree, const ray_walks *walks, ray_set rays,
+                           ray_candidates *found) {
+    size_t count = 0;
+    while (rays) {
+        const size_t ray = take_ray(&rays);
+        const uint32_t child = walks->child[ray];
+        const unsigned bits = cull_leaf(leaf_of(tree, child), &walks->rays, ray);
+        for (size_t lane = 0; lane < SB_BVH_WIDTH; lane++) {
+            found->rays[count + lane] = (uint32_t)ray;
+        }
+        count = (size_t)(append_slots(&found->slots[count], child, bits) - found->slots);
+    }
+    found->count = count;
 }
 
 SB_INLINE void step_at_leaves(const sb_world *world, const sb_bvh *tree, ray_walks *walks,
-                              sb_ray_prepass *prepasses, size_t count, ray_set rays, bool any_hit) {
-    for (ray_set rest = rays; rest;) {
-        const size_t ray = take_ray(&rest);
-        const uint32_t child = walks->child[ray];
-        walks->candidates[ray] =
-            cull_leaf(leaf_of(tree, child), &walks->rays, ray) & used_lanes(child);
+                              sb_ray_prepass *prepasses, ray_set rays, bool any_hit) {
+    ray_candidates found;
+    cull_leaves(tree, walks, rays, &found);
+    if (found.count > 0) {
+        measure_candidates(tree, &walks->rays, prepasses, &found);
     }
-    ray_set may_hit = 0;
-    for (size_t first = 0; first < count; first += FLOAT_LANES) {
-        may_hit |= (ray_set)float_bits(load_words(&walks->candidates[first]) > 0) << first;
+    ray_set hits = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        const size_t ray = found.rays[i];
+        walks->work[ray]++;
+        const bool is_hit =
+            keep_if_first(world, &prepasses[ray], found.slots[i], found.fractions[i]);
+        hits |= (ray_set)is_hit << ray;
     }
-    for (ray_set rest = may_hit & rays; rest;) {
-        const size_t ray = take_ray(&rest);
-        test_candidates(world, walks, ray, &prepasses[ray]);
+    while (hits) {
+        const size_t ray = take_ray(&hits);
         if (any_hit) {
-            const bool hits = prepasses[ray].triangle != SB_NO_TRIANGLE;
-            walks->top[ray] = hits ? walks->bottom[ray] + 1 : walks->top[ray];
+            walks->top[ray] = walks->bottom[ray] + 1;
         } else {
             shorten_walk(walks, ray, (float)prepasses[ray].hit.fraction);
         }
     }
-    for (ray_set rest = rays; rest;) {
-        const size_t ray = take_ray(&rest);
+    while (rays) {
+        const size_t ray = take_ray(&rays);
         pop_child(tree, walks, ray, walks->top[ray]);
     }
 }
@@ -237,7 +239,7 @@ SB_INLINE void walk_rays(const sb_world *world, ray_walks *walks, sb_ray_prepass
     const sb_bvh tree = world->bvh;
     for (ray_round now = {rays}; now.at_nodes | now.at_leaves;) {
         step_at_nodes(&tree, walks, now.at_nodes, any_hit);
-        step_at_leaves(world, &tree, walks, prepasses, count, now.at_leaves, any_hit);
+        step_at_leaves(world, &tree, walks, prepasses, now.at_leaves, any_hit);
         now = next_round(walks, count);
     }
 }

@@ -23,9 +23,9 @@ SB_INLINE void set_sheared_ray(sheared_ray *ray, sb_vec3 start, sb_vec3 motion) 
     static const int AXES[] = {1, 2, 0, 1, 2};
     const double starts[] = {start.x, start.y, start.z};
     const double rates[] = {motion.x, motion.y, motion.z};
-    const sb_vec3 size = sb_abs(motion);
-    // 0, 1 or 2, with no branch to mispredict.
-    const int along = (size.x < sb_largest(size)) << (size.y < size.z);
+    // 0, 1 or 2, with no branch to mispredict. It is chosen in float32, as set_rough_rays does.
+    const float size[] = {fabsf((float)motion.x), fabsf((float)motion.y), fabsf((float)motion.z)};
+    const int along = ((size[0] < size[1]) | (size[0] < size[2])) << (size[1] < size[2]);
     ray->length = rates[along];
     for (int i = 0; i < 3; i++) {
         ray->axes[i] = (size_t)AXES[along + i];
@@ -71,8 +71,8 @@ SB_INLINE void set_rough_rays(rough_rays *rays, size_t first, const floats start
         rows[axis] = (floats)((words){0} + axis * ROW_BYTES);
         size += abs_floats(start[axis]);
     }
-    for (int i = 0; i < 2; i++) {
-        const float_mask is_longer = abs_floats(rate[i]) > abs_floats(rate[2]);
+    for (int i = 1; i >= 0; i--) {
+        const float_mask is_longer = abs_floats(rate[i]) >= abs_floats(rate[2]);
         swap_where(is_longer, &rate[i], &rate[2]);
         swap_where(is_longer, &start[i], &start[2]);
         swap_where(is_longer, &rows[i], &rows[2]);

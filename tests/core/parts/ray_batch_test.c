@@ -3,6 +3,7 @@
 #include "tests/core/parts/zone.h"
 
 #define SB_VECTOR_BYTES 16
+#include "core/collide/fast/ray_test.h"
 #include "core/collide/fast/sort.h"
 
 ZONE_SUITE(ray_batch);
@@ -87,6 +88,82 @@ Test(ray_batch, gives_lone_results_and_the_same_work_in_any_batch_and_fast_kerne
                          (int)seed, sb_kernel_name(i));
         }
     }
+}
+
+enum { SHARDS = 200, ROUNDS = 60 };
+
+/// Triangles from a centimetre to 10 km wide, each of which shares an edge with the last.
+static sb_world *strip_of_shards(sb_random *random, const char *kernel) {
+    static sb_vec3 vertices[SHARDS + 2];
+    static uint32_t indices[3 * SHARDS];
+    for (uint32_t i = 0; i < SHARDS + 2; i++) {
+        const double size = i % 50 ? pow(10, sb_random_between(random, -2, 1)) : 1e4;
+        vertices[i] = sb_add(vertices[i > 0 ? i - 1 : 0], random_vector(random, -size, size));
+    }
+    for (uint32_t i = 0; i < 3 * SHARDS; i++) {
+        indices[i] = i / 3 + i % 3;
+    }
+    sb_world_options options = sb_default_world_options();
+    options.kernel = kernel;
+    sb_world *world;
+    cr_assert_eq(
+        sb_world_create(&(sb_mesh){vertices, SHARDS + 2, indices, SHARDS}, &options, &world, NULL),
+        SB_OK);
+    vertices[0] = sb_splat(0);
+    return world;
+}
+
+/// Starts on a corner or an edge, ends there or passes through: at a slant, within the triangle's
+/// plane, or with two axes all but tied.
+static sb_ray_prepass grazing_ray(const sb_bvh *tree, sb_random *random, int i) {
+    const size_t leaf = (size_t)sb_random_between(random, 0, (double)tree->leaf_count);
+    const sb_triangle aim = sb_bvh_triangle(tree, (sb_slot)leaf * SB_BVH_WIDTH);
+    const sb_vec3 edge = sb_triangle_edge(&aim, 0);
+    const sb_vec3 target = sb_along(aim.corners[0], edge, i % 2 * sb_random_between(random, 0, 1));
+    const double size = pow(10, sb_random_between(random, -3, 4));
+    sb_vec3 motion = random_vector(random, -size, size);
+    motion = i % 5 == 0   ? sb_along(sb_triangle_edge(&aim, 1), edge, 0.25)
+             : i % 5 == 1 ? sb_vec(motion.x, motion.x * (1 + 1e-12), motion.z)
+                          : motion;
+    return (sb_ray_prepass){sb_along(target, motion, -0.5 * (i % 3)), motion};
+}
+
+static double first_of_all(const sb_bvh *tree, const sb_ray_prepass *asked) {
+    sheared_ray ray;
+    set_sheared_ray(&ray, asked->start, asked->motion);
+    double first = INFINITY;
+    for (sb_slot slot = 0; slot < tree->leaf_count * SB_BVH_WIDTH; slot++) {
+        const double fraction = fraction_to_slot(tree, slot, &ray);
+        first = fraction >= 0 && fraction <= 1 ? sb_min(first, fraction) : first;
+    }
+    return first;
+}
+
+Test(ray_batch, culls_no_triangle_that_the_exact_test_hits) {
+    sb_scratch *scratch = sb_scratch_create();
+    for (size_t k = 0; sb_kernel_find(sb_kernel_name(k), NULL)->serves_parts; k++) {
+        sb_random random = {k};
+        sb_world *world = strip_of_shards(&random, sb_kernel_name(k));
+        const sb_search search = {world, scratch, UINT64_MAX};
+        for (int round = 0; round < ROUNDS; round++) {
+            sb_ray_prepass rays[RAYS];
+            for (int i = 0; i < RAYS; i++) {
+                rays[i] = grazing_ray(&world->bvh, &random, i);
+            }
+            world->kernel->ray_prepass(world, rays, RAYS);
+            for (const sb_ray_prepass *ray = rays; ray < rays + RAYS; ray++) {
+                const double wanted = first_of_all(&world->bvh, ray);
+                sb_kernel_hit alone;
+                const bool hits =
+                    world->kernel->raycast(&search, &ray->start, &ray->motion, &alone);
+                cr_assert_eq(hits ? alone.fraction : INFINITY, wanted, "alone, in round %d", round);
+                cr_assert_eq(ray->triangle != SB_NO_TRIANGLE ? ray->hit.fraction : INFINITY, wanted,
+                             "round %d on %s", round, sb_kernel_name(k));
+            }
+        }
+        sb_world_destroy(world);
+    }
+    sb_scratch_destroy(scratch);
 }
 
 /// Triangles one behind another along X, each over the half of a unit square where y + z < 1.
