@@ -13,7 +13,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   set_source_files_properties(collide/fast/avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
   if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
     # GCC spills 32-byte vectors with aligned moves, but keeps this stack aligned only to 16 bytes
-    # (its bug 54412).
+    # (its bug 54412). Debian's build is patched, and others may not be.
     set_property(SOURCE collide/fast/avx2.c APPEND
                  PROPERTY COMPILE_OPTIONS -Wa,-muse-unaligned-vector-move)
   endif()

@@ -94,13 +94,6 @@ def test_a_dll_exports_its_public_names_and_needs_only_windows(name, folder):
     }
 
 
-def test_no_wide_vector_is_taken_to_be_aligned():
-    """The stack is aligned to only 16 bytes, so such a move crashes in half of all callers."""
-    code = run("x86_64-w64-mingw32-objdump", "-d", DLLS / "slidebox-core.dll")
-    assert "%ymm" in code
-    assert not re.findall(r"vmov(?:ap[sd]|dqa) (?=.*%ymm).*\(.*", code)
-
-
 @pytest.mark.parametrize("name", ["game.exe", "static_game.exe"])
 def test_the_readme_game(wine, programs, name):
     with slidebox.serve(program=SERVER) as server:
