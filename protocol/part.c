@@ -3,6 +3,8 @@
 #include "protocol/pack.h"
 #include "protocol/row.h"
 
+#include <assert.h>
+
 // Columns are given room for this many rows at a time, as if their lists were full.
 #define ROWS_PER_RESERVATION (2 * SB_GROUP_ROWS)
 
@@ -37,6 +39,7 @@ static sb_span next_rows(const sb_part *part, const sb_section *section, size_t 
 // Reads a group, up to a row that is wrong. If that is the first, the fault is its own.
 static void read_maps(const sb_section *section, sb_span rows, sb_workspace *workspace,
                       sb_row_group *group, sb_map_row *read, sb_fault *fault) {
+    assert(rows.next < rows.end);
     bool has_lists = false;
     group->first = rows.next;
     for (group->count = 0; !has_lists && rows.next < rows.end; group->count++, read++) {

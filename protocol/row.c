@@ -193,7 +193,8 @@ bool sb_store_item(const sb_store *store, const sb_field_spec *field, const msgp
         return SB_BAD(store->fault, "%s[%zu] must be a map", field->name, index);
     }
     const sb_fields *fields = field->list->item;
-    const sb_store item = {(char *)items + index * fields->bytes, NULL, store->world, store->fault};
+    const sb_store item = {(char *)items + index * fields->bytes, NULL, store->world, store->fault,
+                           store->lookup};
     sb_fields_preset(fields, item.row, sb_world_describe(item.world)->units_per_metre);
     sb_set given = 0;
     bool fine = true;
