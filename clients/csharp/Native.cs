@@ -196,6 +196,10 @@ namespace Slidebox
         public static extern uint sb_world_find_object(WorldHandle world, byte* name, nuint length);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sb_world_match_objects(
+            WorldHandle world, byte* pattern, uint* off, uint capacity, uint* count, Error* error);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr sb_world_object_name(WorldHandle world, uint number);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]

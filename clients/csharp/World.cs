@@ -87,6 +87,27 @@ namespace Slidebox
             }
         }
 
+        /// <summary>
+        /// Fills a filter's <c>Off</c> with the objects that these names or patterns, such as
+        /// "door_*", stand for. Returns how many there are.
+        /// </summary>
+        public int MatchObjects(Span<uint> off, params string[] patterns)
+        {
+            uint count = 0;
+            Error error;
+            foreach (string pattern in patterns)
+            {
+                fixed (byte* text = Encoding.UTF8.GetBytes(pattern + "\0"))
+                fixed (uint* first = off)
+                {
+                    Status status = Native.sb_world_match_objects(
+                        Handle, text, first, (uint)off.Length, &count, &error);
+                    Error.Check(status, &error);
+                }
+            }
+            return (int)count;
+        }
+
         /// <summary>The name of an object, such as a trigger's, or null past the last.</summary>
         public string? ObjectName(uint number)
         {

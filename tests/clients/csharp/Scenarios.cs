@@ -123,6 +123,9 @@ internal sealed class Scenarios(string bakedPath, string address, string refusin
         Check.That(objects.Length == 5 && _world.ObjectName(5) == null);
         Check.That(objects.Select((name, i) => _world.FindObject(name) == i).All(same => same));
         Check.That(_world.FindObject("nothing") == null);
+        var matched = new uint[4];
+        Check.That(_world.MatchObjects(matched, "wall", "k*") == 2);
+        Check.That((objects[matched[0]], objects[matched[1]]) == ("kerb", "wall"));
         Check.That(_world.SurfaceOf(Core.NoTriangle) == ("", ""));
     }
 
