@@ -252,11 +252,7 @@ static void fast_ray_prepass(const sb_world *world, sb_ray_prepass *prepasses, s
     for (size_t first = 0; first < count; first += FLOAT_LANES) {
         rays |= (ray_set)begin_walks(&walks, prepasses, first, count) << first;
     }
-    if (any_hit) {
-        walk_rays(world, &walks, prepasses, count, rays, true);
-    } else {
-        walk_rays(world, &walks, prepasses, count, rays, false);
-    }
+    walk_rays(world, &walks, prepasses, count, rays, any_hit);
     ray_set hits = 0;
     for (size_t ray = 0; ray < count; ray++) {
         prepasses[ray].is_answered = walks.top[ray] == walks.bottom[ray];

@@ -19,7 +19,7 @@ typedef struct sheared_ray {
     double length; ///< Along that last axis.
 } sheared_ray;
 
-SB_INLINE void set_sheared_ray(sheared_ray *ray, sb_vec3 start, sb_vec3 motion) {
+static inline void set_sheared_ray(sheared_ray *ray, sb_vec3 start, sb_vec3 motion) {
     static const int AXES[] = {1, 2, 0, 1, 2};
     const double starts[] = {start.x, start.y, start.z};
     const double rates[] = {motion.x, motion.y, motion.z};
@@ -93,7 +93,7 @@ SB_INLINE void set_rough_rays(rough_rays *rays, size_t first, const floats start
 }
 
 /// Sets the first ray.
-SB_INLINE void set_rough_ray(rough_rays *rays, sb_vec3 start, sb_vec3 motion, float doubt) {
+static inline void set_rough_ray(rough_rays *rays, sb_vec3 start, sb_vec3 motion, float doubt) {
     floats starts[3];
     floats rates[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -164,7 +164,7 @@ SB_INLINE sb_vec3 weights_of(const double x[3], const double y[3]) {
 
 /// The fraction at which the ray's line meets a triangle, or -1. Its corners are given by the
 /// ray's axes.
-SB_INLINE double fraction_to(const sb_triangle *triangle, const sheared_ray *ray) {
+static inline double fraction_to(const sb_triangle *triangle, const sheared_ray *ray) {
     double x[3];
     double y[3];
     double z[3];
@@ -182,7 +182,7 @@ SB_INLINE double fraction_to(const sb_triangle *triangle, const sheared_ray *ray
     return sb_dot(weights, sb_vec(z[0], z[1], z[2])) / (sum * ray->length) + 0.0;
 }
 
-SB_INLINE double fraction_to_slot(const sb_bvh *tree, sb_slot slot, const sheared_ray *ray) {
+static inline double fraction_to_slot(const sb_bvh *tree, sb_slot slot, const sheared_ray *ray) {
     const sb_leaf *leaf = &tree->leaves[slot / SB_BVH_WIDTH];
     const unsigned lane = slot % SB_BVH_WIDTH;
     sb_triangle seen;

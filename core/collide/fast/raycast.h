@@ -17,7 +17,7 @@ SB_INLINE void test_slot(const sb_search *search, const sheared_ray *ray, sb_slo
     }
 }
 
-SB_INLINE void set_normal(const sb_bvh *tree, sb_vec3 motion, sb_kernel_hit *hit) {
+static inline void set_normal(const sb_bvh *tree, sb_vec3 motion, sb_kernel_hit *hit) {
     const sb_triangle triangle = sb_bvh_triangle(tree, (sb_slot)hit->id);
     hit->normal = sb_facing(sb_triangle_normal(&triangle), motion);
 }
