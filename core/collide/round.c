@@ -34,7 +34,7 @@ sb_sweep_status sb_round_sweep(const sb_collider *body, sb_vec3 motion, const sb
     const lane_triangle lane = in_one_lane(triangle);
     const lane_contacts found =
         advance_body(&form, lane.corners, lane.normal, motion, ~(double_mask){0}, hit->fraction);
-    *work += WORK_PER_ROUND_TEST;
+    *work += WORK_PER_ROUND_TESTS(form, 1U);
     if (!found.met[0] || found.fraction[0] == 0) {
         return found.met[0] ? SB_SWEEP_OVERLAP : SB_SWEEP_MISS;
     }

@@ -90,7 +90,7 @@ Test(budget, is_far_beyond_a_run_on_dense_ground) {
     }
 }
 
-Test(budget, allows_many_inputs_on_dense_ground) {
+Test(budget, allows_64_inputs_on_dense_ground) {
     sb_input inputs[SB_MAX_INPUTS];
     for (int i = 0; i < SB_MAX_INPUTS; i++) {
         inputs[i] = (sb_input){{5 * cos(i / 10.0), 0, 5 * sin(i / 10.0)}};
@@ -99,7 +99,7 @@ Test(budget, allows_many_inputs_on_dense_ground) {
         sb_move who = on_dense_ground(shape);
         who.dt = 1.0 / 60;
         who.inputs = inputs;
-        who.input_count = shape < SB_SHAPE_CAPSULE ? SB_MAX_INPUTS : SB_MAX_INPUTS / 4;
+        who.input_count = SB_MAX_INPUTS;
         sb_move_result result;
         expect_within("inputs", shape, work_of(scene_world(), &who, &result), 75);
     }

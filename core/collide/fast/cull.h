@@ -66,4 +66,24 @@ SB_INLINE double_mask may_meet(const packet *with, const sweep_bounds *sweep, bo
     return meets;
 }
 
+/// For a round body: whether the triangles' bounds come within its radius of its axis, by this
+/// fraction of the motion. On a dense floor that leaves a few, where the planes leave all that are
+/// under it.
+SB_INLINE double_mask nears_axis(const packet *with, const sweep_bounds *sweep, double fraction) {
+    const sb_collider *body = &sweep->body;
+    const double bulge = sb_collider_bulge(body);
+    doubles square = all_doubles(0);
+    for (int axis = 0; axis < 3; axis++) {
+        const double half_way = sweep->half_motion[axis] * fraction;
+        const double middle = sb_component(body->centre, axis) + half_way;
+        const double reach = fabs(half_way) + (axis == 1 ? sweep->stem : 0);
+        const double squash = axis != 1 ? 1 : bulge > 0 ? body->half.x / bulge : 0;
+        const doubles beyond =
+            max_doubles(with->bounds[0][axis] - middle, middle - with->bounds[1][axis]);
+        const doubles gap = max_doubles(beyond - reach, all_doubles(0)) * squash;
+        square += gap * gap;
+    }
+    return square <= body->half.x * body->half.x;
+}
+
 #endif

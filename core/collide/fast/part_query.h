@@ -70,7 +70,7 @@ SB_INLINE void add_face(const query_space *space, sb_triangle triangle, sb_hit_i
     query->faces[query->count] = (face){triangle, space->pose_bits | id};
     query->count +=
         is_near || query->moves || sb_bounds_meet(query->region, sb_triangle_bounds(&triangle));
-    query->search->scratch->work++;
+    query->search->scratch->work += 2;
 }
 
 SB_INLINE void pass_on_faces(part_query *query) {

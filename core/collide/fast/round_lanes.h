@@ -26,8 +26,9 @@
 // Added to squared lengths, so that no lane divides by zero. An axis as short has no direction.
 #define TINY_SQUARE 0x1p-800
 
-// What a triangle that is not culled costs, in the scratch's units of work.
-#define WORK_PER_ROUND_TEST 4
+// What it costs to test the triangles that one sweep or leaf has not culled, in the scratch's units
+// of work. The first takes a whole vector. A cylinder has twice the axes to try.
+#define WORK_PER_ROUND_TESTS(form, count) ((3 + 2 * (count)) << (form).is_cylinder)
 
 typedef struct lane_vec {
     doubles x, y, z;

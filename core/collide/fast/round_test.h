@@ -43,15 +43,16 @@ SB_INLINE unsigned count_triangles(doubles tags, unsigned bits) {
 
 static void test_round(round_sweep *sweep, const culled_packet *packets, unsigned count) {
     const round_form form = round_form_of(sweep->body);
+    unsigned tested = 0;
     for (unsigned i = 0; i < count; i++) {
         const packet *with = packets[i].whole;
         const lane_contacts found =
             advance_body(&form, with->triangles.corners, with->normal, sweep->motion,
                          packets[i].lanes, sweep->first.fraction);
         keep_first(sweep, &form, &found, with->triangles.tags);
-        *sweep->work += WORK_PER_ROUND_TEST *
-                        count_triangles(with->triangles.tags, double_bits(packets[i].lanes));
+        tested += count_triangles(with->triangles.tags, double_bits(packets[i].lanes));
     }
+    *sweep->work += count > 0 ? WORK_PER_ROUND_TESTS(form, tested) : 0;
 }
 
 SB_INLINE sb_sweep_status round_sweep_status(const round_sweep *sweep, sb_kernel_hit *hit) {

@@ -94,9 +94,15 @@ enum { SWEEP_BATCH = 4, MOST_SWEPT = SWEEP_BATCH + SB_BVH_WIDTH };
 
 SB_INLINE float sweep_triangles(box_sweep *state, const packet *packets, unsigned count) {
     culled_packet met[MOST_SWEPT / DOUBLE_LANES];
-    state->search->scratch->work += count;
+    state->search->scratch->work += count - count / 4;
     if (state->round) {
-        test_round(state->round, met, cull_packets(packets, count, &state->loose, true, met));
+        unsigned kept = 0;
+        for (unsigned i = 0; i < count; i += DOUBLE_LANES, packets++) {
+            kept = keep_lanes(met, kept, packets,
+                              may_meet(packets, &state->loose, true) &
+                                  nears_axis(packets, &state->loose, state->round->first.fraction));
+        }
+        test_round(state->round, met, kept);
     } else {
         count = cull_packets(packets, count, &state->loose, false, met);
         test_packets(&state->best, met, count, &state->moving);
