@@ -1,9 +1,9 @@
-// The exact test of the triangles that the rays of a prepass may hit, a ray and a triangle to a
-// lane.
+// What the rays of a prepass do in float64, a ray and a triangle to a lane: the exact test of the
+// triangles that they may hit, and the normals of their hits.
 #ifndef SB_COLLIDE_FAST_RAY_CANDIDATES_H
 #define SB_COLLIDE_FAST_RAY_CANDIDATES_H
 
-#include "core/collide/fast/ray_test.h"
+#include "core/collide/fast/raycast.h"
 
 /// A leaf for each ray, and room to write past the end.
 enum { CANDIDATE_ROOM = (RAYS + 1) * SB_BVH_WIDTH };
@@ -48,6 +48,32 @@ SB_INLINE doubles lane_fractions(const lane_meeting *meeting, unsigned *edge_on)
     return choose_doubles(is_within, depth / (sum * length) + 0.0, all_doubles(-1));
 }
 
+/// One coordinate of the corners of a triangle in each lane.
+typedef struct lane_coordinates {
+    float corners[3][DOUBLE_LANES];
+} lane_coordinates;
+
+SB_INLINE void set_coordinates(lane_coordinates *to, size_t lane, const sb_bvh *tree, sb_slot slot,
+                               size_t axis) {
+    const sb_leaf *leaf = &tree->leaves[slot / SB_BVH_WIDTH];
+#pragma GCC unroll 3
+    for (int corner = 0; corner < 3; corner++) {
+        to->corners[corner][lane] = leaf->corners[corner][axis][slot % SB_BVH_WIDTH];
+    }
+}
+
+SB_INLINE doubles coordinate_of(const lane_coordinates *from, int corner) {
+    few_floats narrow;
+    memcpy(&narrow, from->corners[corner], sizeof narrow);
+    return widen_floats(narrow);
+}
+
+SB_INLINE doubles doubles_of(const double numbers[DOUBLE_LANES]) {
+    doubles lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
 /// Takes as many candidates as there are lanes, from `first` on.
 SB_INLINE lane_meeting meeting_of(const sb_bvh *tree, const rough_rays *rough,
                                   const sb_ray_prepass *prepasses, const ray_candidates *found,
@@ -55,25 +81,20 @@ SB_INLINE lane_meeting meeting_of(const sb_bvh *tree, const rough_rays *rough,
     lane_meeting meeting;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        doubles start = {0};
-        doubles motion = {0};
-        few_floats corners[3] = {0};
+        double start[DOUBLE_LANES];
+        double motion[DOUBLE_LANES];
+        lane_coordinates at;
 #pragma GCC unroll 4
         for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
             const size_t ray = found->rays[first + lane];
-            const sb_slot slot = found->slots[first + lane];
-            const sb_leaf *leaf = &tree->leaves[slot / SB_BVH_WIDTH];
             const size_t axis = rough->rows[i][ray] / ROW_BYTES;
             start[lane] = ((const double *)&prepasses[ray].start)[axis];
             motion[lane] = ((const double *)&prepasses[ray].motion)[axis];
-#pragma GCC unroll 3
-            for (int corner = 0; corner < 3; corner++) {
-                corners[corner][lane] = leaf->corners[corner][axis][slot % SB_BVH_WIDTH];
-            }
+            set_coordinates(&at, lane, tree, found->slots[first + lane], axis);
         }
-        meeting.motion[i] = motion;
+        meeting.motion[i] = doubles_of(motion);
         for (int corner = 0; corner < 3; corner++) {
-            meeting.corners[corner][i] = widen_floats(corners[corner]) - start;
+            meeting.corners[corner][i] = coordinate_of(&at, corner) - doubles_of(start);
         }
     }
     return meeting;
@@ -121,6 +142,47 @@ SB_INLINE bool keep_if_first(const sb_world *world, sb_ray_prepass *prepass, sb_
     prepass->hit.id ^= (prepass->hit.id ^ slot) & mask;
     prepass->triangle ^= (prepass->triangle ^ triangle) & (uint32_t)mask;
     return is_first;
+}
+
+/// Gives as many hits as there are lanes the normals that set_normal would.
+SB_INLINE void set_normals(const sb_bvh *tree, sb_ray_prepass *const hits[DOUBLE_LANES]) {
+    doubles motion[3];
+    doubles first[3];
+    doubles second[3];
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        double rates[DOUBLE_LANES];
+        lane_coordinates at;
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+            rates[lane] = sb_component(hits[lane]->motion, (int)axis);
+            set_coordinates(&at, lane, tree, (sb_slot)hits[lane]->hit.id, axis);
+        }
+        motion[axis] = doubles_of(rates);
+        first[axis] = coordinate_of(&at, 1) - coordinate_of(&at, 0);
+        second[axis] = coordinate_of(&at, 2) - coordinate_of(&at, 1);
+    }
+    doubles normal[3];
+    for (int i = 0; i < 3; i++) {
+        normal[i] =
+            first[(i + 1) % 3] * second[(i + 2) % 3] - first[(i + 2) % 3] * second[(i + 1) % 3];
+    }
+    const doubles square = dot_lanes(normal, normal);
+    const doubles least =
+        dot_lanes(first, first) * dot_lanes(second, second) * (SB_CANCELLED * SB_CANCELLED);
+    const doubles rate = dot_lanes(normal, motion);
+    const doubles divisor = flip_by(sqrt_doubles(square), -rate);
+    for (int i = 0; i < 3; i++) {
+        normal[i] /= divisor;
+    }
+    for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+        hits[lane]->hit.normal = sb_vec(normal[0][lane], normal[1][lane], normal[2][lane]);
+    }
+    // Slivers, and triangles seen edge on.
+    for (unsigned rare = double_bits((square <= least) | (rate == 0)); rare;) {
+        sb_ray_prepass *prepass = hits[take_lane(&rare)];
+        set_normal(tree, prepass->motion, &prepass->hit);
+    }
 }
 
 #endif

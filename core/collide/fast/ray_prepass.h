@@ -7,7 +7,6 @@
 #define SB_COLLIDE_FAST_RAY_PREPASS_H
 
 #include "core/collide/fast/ray_candidates.h"
-#include "core/collide/fast/raycast.h"
 #include "core/collide/fast/sort.h"
 
 #include <assert.h>
@@ -253,16 +252,20 @@ static void fast_ray_prepass(const sb_world *world, sb_ray_prepass *prepasses, s
         rays |= (ray_set)begin_walks(&walks, prepasses, first, count) << first;
     }
     walk_rays(world, &walks, prepasses, count, rays, any_hit);
-    ray_set hits = 0;
+    sb_ray_prepass *hits[RAYS + DOUBLE_LANES];
+    size_t hit_count = 0;
     for (size_t ray = 0; ray < count; ray++) {
         prepasses[ray].is_answered = walks.top[ray] == walks.bottom[ray];
         prepasses[ray].is_complete &= prepasses[ray].is_answered;
         prepasses[ray].work = walks.work[ray];
-        hits |= (ray_set)(prepasses[ray].triangle != SB_NO_TRIANGLE) << ray;
+        hits[hit_count] = &prepasses[ray];
+        hit_count += prepasses[ray].triangle != SB_NO_TRIANGLE;
     }
-    while (hits && !any_hit) {
-        sb_ray_prepass *prepass = &prepasses[take_ray(&hits)];
-        set_normal(&world->bvh, prepass->motion, &prepass->hit);
+    for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
+        hits[hit_count + lane] = hits[0];
+    }
+    for (size_t first = 0; first < hit_count && !any_hit; first += DOUBLE_LANES) {
+        set_normals(&world->bvh, &hits[first]);
     }
 }
 

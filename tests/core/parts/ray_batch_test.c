@@ -159,6 +159,9 @@ Test(ray_batch, culls_no_triangle_that_the_exact_test_hits) {
                 cr_assert_eq(hits ? alone.fraction : INFINITY, wanted, "alone, in round %d", round);
                 cr_assert_eq(ray->triangle != SB_NO_TRIANGLE ? ray->hit.fraction : INFINITY, wanted,
                              "round %d on %s", round, sb_kernel_name(k));
+                if (hits) {
+                    cr_assert_arr_eq(&ray->hit, &alone, sizeof alone, "round %d", round);
+                }
             }
         }
         sb_world_destroy(world);
