@@ -270,8 +270,8 @@ sb_status sb_dynamics_create(const sb_world *world, const sb_body *bodies, size_
                              const sb_pose *poses, size_t pose_count, sb_dynamics **dynamics,
                              sb_error *error);
 
-/// Replaces them with the next tick's, in the same memory, while no row is using them. After a
-/// failure there are none.
+/// Replaces them with the next tick's, while no row is using them. Bodies reuse their memory, and
+/// poses take new. After a failure there are none.
 sb_status sb_dynamics_update(sb_dynamics *dynamics, const sb_body *bodies, size_t body_count,
                              const sb_pose *poses, size_t pose_count, sb_error *error);
 

@@ -19,6 +19,9 @@
 // A wall that curves may lead a stride astray by this much.
 #define HEADING_ERROR_METRES (1.0 / 256)
 
+// What made a stride too long, such as a curved wall, is likely to go on for so many shorter ones.
+#define STRIDES_BEFORE_HASTE 3
+
 // A stride is short, but over a fine rough mesh it can meet a new face every few millimetres.
 #define MAX_HITS 256
 
@@ -350,6 +353,7 @@ sb_vec3 sb_walk(sb_mover *mover, sb_vec3 delta) {
     const double shortest =
         sb_min(pace, SHORTEST_STRIDE_METRES * mover->metre) * (1 + SB_STANDSTILL);
     double left = 1;
+    int waits = 0;
     while (left > 0 && !sb_out_of_work(mover)) {
         double share = left * length > pace ? pace / length : left;
         sb_vec3 wish = sb_scale(sb_flat(delta), share);
@@ -359,12 +363,13 @@ sb_vec3 sb_walk(sb_mover *mover, sb_vec3 delta) {
         }
         if (!find_stride(mover, wish, snap, shortest, &stride)) {
             pace = stride.share * share * length / 2;
+            waits = STRIDES_BEFORE_HASTE;
             SB_TRACE(&mover->scene, .kind = SB_EVENT_RETRY,
                      .collider = sb_mover_at(mover, mover->at), .value = pace);
             continue;
         }
         // A body that a wall holds back takes ever more of the walk in one stride.
-        pace *= outruns(mover, &stride, 2) ? 1 : 2;
+        pace *= waits-- > 0 || outruns(mover, &stride, 2) ? 1 : 2;
         take_stride(mover, &stride, share * sb_size(delta));
         left = sb_max(left - stride.share * share, 0);
         if (!mover->grounded || (left > 0 && takes_off(mover, delta))) {

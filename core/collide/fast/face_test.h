@@ -5,6 +5,11 @@
 #include "core/collide/fast/box_test.h"
 #include "core/collide/fast/cull.h"
 
+// A wall that has been turned or scaled leans by rounding. It is upright if it leans by less than
+// this, and over half the body's height by less than this share of the gap.
+#define UPRIGHT_SINE 1e-5
+#define UPRIGHT_GAPS (1.0 / 32)
+
 /// The triangles of a packet whose planes are within a resting gap of the body. Lengths are times
 /// that of the normal.
 typedef struct near_planes {
@@ -36,7 +41,8 @@ SB_INLINE void test_planes(near_planes *near, const packet *with, const sb_prepa
     const double cosine = prepass->floor_cosine;
     near->floors = rests & (flip_by(normal[1], in_front) * size[1] >
                             dot_lanes(normal, normal) * (cosine * cosine));
-    near->walls = rests & (normal[1] == 0);
+    near->walls = rests & (size[1] * (body->half.y / UPRIGHT_GAPS) < near->gap) &
+                  (size[1] < (size[0] + size[2]) * UPRIGHT_SINE);
     near->side = in_front;
     near->with = with;
 }
@@ -200,17 +206,30 @@ SB_INLINE void test_walls(lane_faces *best, const near_planes *list, unsigned pl
               near->gap / choose_doubles(presses, rate, all_doubles(1)));
 }
 
-/// The best of the faces, of which there is one. Its gap is along its normal.
-SB_INLINE sb_face best_face(const lane_faces *faces, const near_planes *list) {
+/// The best of some faces, as it stands in its lane.
+typedef struct chosen_face {
+    const packet *with;
+    unsigned lane;
+    double side, gap;
+} chosen_face;
+
+/// There is at least one.
+SB_INLINE chosen_face choose_face(const lane_faces *faces, const near_planes *list) {
     const unsigned lane = earliest_lane(&faces->hits);
     const near_planes *near = &list[((double_mask)faces->places)[lane]];
-    const doubles *normals = near->with->normal;
-    const sb_vec3 front = {normals[0][lane], normals[1][lane], normals[2][lane]};
-    const double length = copysign(sb_length(front), near->side[lane]);
+    return (chosen_face){near->with, lane, near->side[lane], near->gap[lane]};
+}
+
+/// Its gap is along its normal.
+SB_INLINE sb_face describe_face(const chosen_face *chosen) {
+    const packet *with = chosen->with;
+    const unsigned lane = chosen->lane;
+    const sb_vec3 front = {with->normal[0][lane], with->normal[1][lane], with->normal[2][lane]};
+    const double length = copysign(sb_length(front), chosen->side);
     const sb_vec3 normal = {front.x / length, front.y / length, front.z / length};
-    const sb_triangle triangle = triangle_in_lane(&near->with->triangles, lane);
-    return (sb_face){normal, sb_triangle_reach(&triangle, normal), near->gap[lane] / fabs(length),
-                     id_of_tag(faces->hits.tags[lane])};
+    const sb_triangle triangle = triangle_in_lane(&with->triangles, lane);
+    return (sb_face){normal, sb_triangle_reach(&triangle, normal), chosen->gap / fabs(length),
+                     id_of_tag(with->triangles.tags[lane])};
 }
 
 #endif

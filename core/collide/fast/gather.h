@@ -11,6 +11,20 @@ _Static_assert(sizeof(packet) * SB_NEARBY_CAPACITY / DOUBLE_LANES == sizeof(sb_p
 // A region whose parts and poses take more work than this to list is not gathered.
 enum { MOST_PART_WORK = 4 * (MOST_VISITS + SB_NEARBY_CAPACITY) };
 
+/// Puts the lanes that pad the last packet out of every sweep's way, so that all widths count the
+/// same work.
+SB_INLINE packet *end_packets(packet *end, unsigned count) {
+    if (DOUBLE_LANES > 1 && count > 0) {
+        doubles lanes;
+        for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+            lanes[lane] = lane;
+        }
+        doubles *low = &end[-1].bounds[0][0];
+        *low = choose_doubles(lanes > (count - 1) % DOUBLE_LANES, all_doubles(0x1p100), *low);
+    }
+    return end;
+}
+
 /// Returns the end of the packets.
 static packet *prepare_packets(packet *packets, const sb_bvh *tree, sb_slot *slots,
                                unsigned count) {
@@ -21,7 +35,7 @@ static packet *prepare_packets(packet *packets, const sb_bvh *tree, sb_slot *slo
         load_triangles(&packets->triangles, tree, &slots[i]);
         prepare_packet(packets++);
     }
-    return packets;
+    return end_packets(packets, count);
 }
 
 static packet *prepare_face_packets(packet *packets, const sb_world *world, face *faces,
@@ -33,7 +47,7 @@ static packet *prepare_face_packets(packet *packets, const sb_world *world, face
         load_faces(&packets->triangles, world, &faces[i]);
         prepare_packet(packets++);
     }
-    return packets;
+    return end_packets(packets, count);
 }
 
 /// Drops a listing's triangles if it is not whole, or they do not count. Returns the work of

@@ -35,7 +35,7 @@ SB_INLINE sb_hit_id id_of_tag(double tag) {
     return (bits & TAG_HAS_ID ? bits % TAG_HAS_ID : (uint32_t)bits) >> TAG_SLOT_SHIFT;
 }
 
-/// Repeats the last slot to fill its packet. Testing a triangle twice changes nothing.
+/// Repeats the last slot to fill its packet.
 SB_INLINE void pad_slots(sb_slot *slots, unsigned count) {
     for (unsigned i = 0; i + 1 < DOUBLE_LANES; i++) {
         slots[count + i] = slots[count - 1];

@@ -24,7 +24,7 @@ SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const ne
     const double climb = sb_sum(sb_abs(prepass->run)) / sb_max(prepass->floor_cosine, 0x1p-10);
     const double low = body->centre.y - stem + prepass->step_height + climb;
     const double high = body->centre.y + stem - TOP_SKINS * world->info.skin - climb;
-    while (low < high && prepass->wall_count < SB_PREPASS_WALLS) {
+    while (prepass->wall_count < SB_PREPASS_WALLS) {
         lane_faces walls = {no_hits()};
         for (unsigned i = 0; i < count; i++) {
             test_walls(&walls, list, i, prepass, low, high, is_round);
@@ -32,8 +32,9 @@ SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const ne
         if (!has_hit(&walls.hits)) {
             break;
         }
-        const sb_vec3 normal =
-            (prepass->walls[prepass->wall_count++] = best_face(&walls, list)).normal;
+        const chosen_face wall = choose_face(&walls, list);
+        prepass->walls[prepass->wall_count] = describe_face(&wall);
+        const sb_vec3 normal = sb_flat(prepass->walls[prepass->wall_count++].normal);
         prepass->run = sb_along(sb_flat(prepass->motion), normal, -sb_dot(normal, prepass->motion));
     }
     if (prepass->wall_count < SB_PREPASS_WALLS) {
@@ -57,8 +58,9 @@ SB_INLINE void forget_walls(sb_prepass *prepass) {
     prepass->run = sb_flat(prepass->motion);
 }
 
-/// Sets the floor, the walls and the run. Returns false if there is no floor.
-SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, bool is_round) {
+/// Sets the walls and the horizontal run. Returns false if there is no floor.
+SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, bool is_round,
+                          chosen_face *floor) {
     near_planes list[MOST_PACKETS];
     unsigned count = 0;
     double_mask walls = {0};
@@ -82,9 +84,7 @@ SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, bool is_ro
     if (!has_hit(&floors.hits)) {
         return false;
     }
-    prepass->floor = best_face(&floors, list);
-    prepass->floor.gap /= prepass->floor.normal.y;
-    prepass->run = sb_lift_onto(prepass->floor.normal, prepass->run);
+    *floor = choose_face(&floors, list);
     prepass->result =
         double_bits(floors.hits.fractions < 0) ? SB_PREPASS_FREE_RUN : SB_PREPASS_ON_FLOOR;
     return true;
@@ -133,15 +133,21 @@ SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const 
 SB_INLINE bool is_free(const sb_world *world, sb_prepass *prepass, bool is_round) {
     sb_collider body = prepass->collider;
     for (int i = 0; i < prepass->wall_count; i++) {
+        if (sb_dot(prepass->walls[i].normal, prepass->run) < -prepass->walls[i].gap / 2) {
+            return false; // It climbs so far that the wall's lean tells.
+        }
         body.half.x = sb_max(body.half.x, prepass->collider.half.x + prepass->walls[i].gap);
         body.half.z = sb_max(body.half.z, prepass->collider.half.z + prepass->walls[i].gap);
     }
     culled_packet met[MOST_PACKETS];
     unsigned count;
     const bool is_gathered = cull_run(world, prepass, &body, is_round, met, &count);
-    // A taller ellipsoid would not hold the true one.
-    if (!is_gathered || count == 0 || body.shape == SB_SHAPE_ELLIPSOID) {
-        return is_gathered && count == 0;
+    if (!is_gathered || count == 0) {
+        return is_gathered;
+    }
+    // An ellipsoid must grow all round to hold the true one.
+    if (body.shape == SB_SHAPE_ELLIPSOID) {
+        body.half.x = body.half.z = body.half.x * (1 + prepass->floor.gap / 2 / body.half.y);
     }
     body.centre.y -= prepass->floor.gap / 2;
     body.half.y += prepass->floor.gap / 2;
@@ -164,11 +170,19 @@ SB_INLINE bool is_in_open_air(const sb_world *world, const sb_prepass *prepass, 
 /// Answers the prepasses that have a bit in `rows`, which are all boxes or all round.
 SB_INLINE void answer_rows(const sb_world *world, sb_prepass *prepasses, unsigned rows,
                            bool is_round) {
+    chosen_face floors[SB_PREPASS_ROWS];
     unsigned resting = 0;
     for (unsigned rest = rows; rest;) {
         const unsigned i = take_lane(&rest);
         prepasses[i].work += 2 * prepasses[i].nearby.count + 1; // With the sweep to come.
-        resting |= (unsigned)find_faces(world, &prepasses[i], is_round) << i;
+        resting |= (unsigned)find_faces(world, &prepasses[i], is_round, &floors[i]) << i;
+    }
+    for (unsigned rest = resting; rest;) {
+        const unsigned i = take_lane(&rest);
+        sb_prepass *prepass = &prepasses[i];
+        prepass->floor = describe_face(&floors[i]);
+        prepass->floor.gap /= prepass->floor.normal.y;
+        prepass->run = sb_lift_onto(prepass->floor.normal, prepass->run);
     }
     for (unsigned rest = rows & ~resting; rest;) {
         sb_prepass *prepass = &prepasses[take_lane(&rest)];

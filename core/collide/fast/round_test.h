@@ -2,8 +2,8 @@
 #ifndef SB_COLLIDE_FAST_ROUND_TEST_H
 #define SB_COLLIDE_FAST_ROUND_TEST_H
 
+#include "core/collide/fast/drop_test.h"
 #include "core/collide/fast/hits.h"
-#include "core/collide/fast/round_lanes.h"
 
 typedef struct round_sweep {
     const sb_collider *body;
@@ -32,25 +32,26 @@ SB_INLINE void keep_first(round_sweep *sweep, const round_form *form, const lane
     }
 }
 
-/// Padding repeats the triangle before it, and is left out so that every lane width counts alike.
-SB_INLINE unsigned count_triangles(doubles tags, unsigned bits) {
-    unsigned count = bits & 1;
-    for (int lane = 1; lane < DOUBLE_LANES; lane++) {
-        count += (bits >> lane & 1) & (tags[lane] != tags[lane - 1]);
-    }
-    return count;
-}
-
 static void test_round(round_sweep *sweep, const culled_packet *packets, unsigned count) {
     const round_form form = round_form_of(sweep->body);
     unsigned tested = 0;
+    const sb_vec3 motion = sweep->motion;
+    const bool drops = form.is_cylinder && motion.x == 0 && motion.z == 0 && motion.y != 0;
     for (unsigned i = 0; i < count; i++) {
         const packet *with = packets[i].whole;
-        const lane_contacts found =
-            advance_body(&form, with->triangles.corners, with->normal, sweep->motion,
-                         packets[i].lanes, sweep->first.fraction);
-        keep_first(sweep, &form, &found, with->triangles.tags);
-        tested += count_triangles(with->triangles.tags, double_bits(packets[i].lanes));
+        const doubles(*corners)[3] = with->triangles.corners;
+        double_mask lanes = packets[i].lanes;
+        tested += (unsigned)__builtin_popcount(double_bits(lanes));
+        if (drops) {
+            const lane_contacts found = drop_cylinder(&form, corners, with->normal, motion.y,
+                                                      &lanes, sweep->first.fraction);
+            keep_first(sweep, &form, &found, with->triangles.tags);
+        }
+        if (double_bits(lanes)) {
+            const lane_contacts found =
+                advance_body(&form, corners, with->normal, motion, lanes, sweep->first.fraction);
+            keep_first(sweep, &form, &found, with->triangles.tags);
+        }
     }
     *sweep->work += count > 0 ? WORK_PER_ROUND_TESTS(form, tested) : 0;
 }
