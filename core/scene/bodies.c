@@ -14,7 +14,8 @@
 #define GIVE_SHARE 4e-10
 
 // What a search among bodies costs, and each body whose bounds it meets. Among rows that collide,
-// what else the trees visit depends on the threads, so that must not count towards a row's budget.
+// what else the trees visit depends on the threads, so that must not count towards a row's budget,
+// and a body that is met pays for its own visit.
 #define WORK_PER_SEARCH 1
 #define WORK_PER_BODY 5
 #define WORK_PER_VISIT 7
@@ -167,7 +168,8 @@ static inline bool counts(const finder *it, const sb_collider *body) {
         (rules->reach > 0 && sb_max(beyond.x, beyond.z) > rules->reach)) {
         return false;
     }
-    it->scene->search.scratch->work += WORK_PER_BODY;
+    const bool collides = rules->filter->dynamics->bodies.rows;
+    it->scene->search.scratch->work += collides ? WORK_PER_BODY + WORK_PER_VISIT : WORK_PER_BODY;
     return true;
 }
 

@@ -4,8 +4,8 @@
 #include "core/scene/bodies.h"
 
 // What it costs to measure the depth in one triangle, and to list the exits of the deepest.
-#define WORK_PER_BOX_DEPTH 3
-#define WORK_PER_ROUND_DEPTH 12
+#define WORK_PER_BOX_DEPTH 4
+#define WORK_PER_ROUND_DEPTH 14
 #define WORK_PER_EXITS 40
 
 // Exits whose normals agree this closely are one.

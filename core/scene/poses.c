@@ -181,7 +181,7 @@ double sb_pose_turn(const sb_poses *poses, uint32_t pose, double from, double to
 }
 
 // What it costs to test a pose and hand it to a visitor.
-#define WORK_PER_POSE 3
+#define WORK_PER_POSE 4
 
 uint64_t sb_poses_visit(const sb_poses *poses, sb_bounds bounds, uint64_t most_work,
                         sb_pose_visitor *visitor, void *context) {

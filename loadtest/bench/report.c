@@ -55,6 +55,7 @@ static const struct target {
     {"zone_start", "From that file to serving: seconds", AT_MOST, 1, "starts", "seconds", 0},
     {"load_peak", "The peak while the baked town loads: times what is then held", AT_MOST, 1.5,
      "starts", "peak_ratio", 1},
+    {"costliest", "The costliest row found: ms", AT_MOST, 20, "costliest", "ms", WORST},
 };
 
 void sb_report_table(sb_report *report, sb_table *table) {

@@ -10,7 +10,7 @@
 #include "core/collide/fast/terrain.h"
 
 // What it costs to take a query into another space, and to find where a pose is at a time.
-enum { WORK_PER_SPACE = 6, WORK_PER_POSE = 8 };
+enum { WORK_PER_SPACE = 6, WORK_PER_POSE = 10 };
 
 /// Takes those of a leaf's triangles whose bits are set. Others than triangles have `entries`.
 typedef void leaf_taker(const query_space *space, uint32_t child, unsigned bits,

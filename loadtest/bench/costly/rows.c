@@ -27,13 +27,24 @@
 
 // Running each kind
 
+static const char *outcome_of(unsigned flags) {
+    return flags & SB_CUT_SHORT ? "cut short"
+           : flags & SB_STUCK   ? "stuck"
+           : flags & SB_PUSHED  ? "pushed"
+                                : NULL;
+}
+
 static sb_status run_move_as(sb_costly_row *row, const sb_move *move, sb_scratch *scratch) {
     sb_move_result result;
     sb_status status = sb_world_move(row->scene->world, move, scratch, &result);
-    row->outcome = result.flags & SB_CUT_SHORT ? "cut short"
-                   : result.flags & SB_STUCK   ? "stuck"
-                   : result.flags & SB_PUSHED  ? "pushed"
-                                               : NULL;
+    row->outcome = outcome_of(result.flags);
+    return status;
+}
+
+static sb_status run_colliding(sb_costly_row *row, sb_scratch *scratch) {
+    sb_move_result result;
+    sb_status status = sb_world_move_colliding(row->scene->world, &row->move, 1, scratch, &result);
+    row->outcome = outcome_of(result.flags);
     return status;
 }
 
@@ -161,6 +172,7 @@ const sb_row_kind sb_row_kinds[] = {
     {"64 legs", run_legs, MIN_HALF, MAX_HALF, .is_level = true},
     {"64 inputs", run_inputs, MIN_HALF, MAX_HALF, .is_level = true},
     {"move among bodies", run_move, MIN_HALF, MAX_HALF, .company = SB_AMONG_BODIES},
+    {"move with collide", run_colliding, MIN_HALF, MAX_HALF, .company = SB_AMONG_BODIES},
     {"ride", run_move, MIN_HALF, MAX_HALF, .company = SB_AMONG_POSES},
     {"place", run_place, MAX_HALF, MIN_HALF, .starts_inside = true},
     {"spawn", run_spawn, MAX_HALF, MIN_HALF},
@@ -276,7 +288,8 @@ static void add_poses(sb_costly_row *row, const double *gene) {
     }
     // The copies of a large object reach the limit on triangles first.
     while (sb_dynamics_create(world, NULL, 0, poses, row->poses, &row->dynamics, NULL) ==
-           SB_BAD_REQUEST && row->poses > 0) {
+               SB_BAD_REQUEST &&
+           row->poses > 0) {
         row->poses /= 2;
     }
     free(poses);

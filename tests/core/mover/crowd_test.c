@@ -175,7 +175,7 @@ Test(collide, a_heap_is_cut_short_in_linear_work_and_a_smaller_one_parts) {
         const uint64_t work = scene_scratch()->work;
         const outcome sum = run_crowd(moves, counts[i], i);
         cr_assert_eq(sum.cut_short, i ? sum.results : 0);
-        cr_assert(!i || scene_scratch()->work - work < counts[i] * SB_MAX_OVERLAPS * 16);
+        cr_assert(!i || scene_scratch()->work - work < counts[i] * SB_MAX_OVERLAPS * 24);
         free(moves);
     }
 }
