@@ -137,7 +137,8 @@ void sb_bench_costliest(sb_bench *bench) {
     sb_bench_zone wood;
     sb_bench_zone_make(&wood, "wood", WOOD_CELLS, WOOD_TREES);
     const double half_the_time = 1e-3 * (double)bench->options->search_ms / 2;
-    const double each_scene = half_the_time / (double)(bench->scene_count + SB_COUNT(hard) + 1);
+    const size_t scenes = bench->scene_count + SB_COUNT(hard) + 1;
+    const double each_scene = half_the_time / (double)scenes;
     sb_scratch *scratch = sb_must_have(sb_scratch_create());
     for (const sb_row_kind *kind = sb_row_kinds; kind->name; kind++) {
         search it = {kind, scratch, {bench->options->workload.crowd.seed}};
