@@ -26,12 +26,20 @@ static sb_status add_start(void *options, const char *value, sb_error *error) {
                : sb_fail(error, SB_BAD_REQUEST, "\"%s\" is not a position such as 4,0,-2.5", value);
 }
 
+static sb_status add_pattern(sb_check_patterns *to, const char *value) {
+    to->list = (const char **)sb_must_grow((void *)to->list, to->count, sizeof value);
+    to->list[to->count++] = value;
+    return SB_OK;
+}
+
 static sb_status add_off(void *options, const char *value, sb_error *error) {
     (void)error;
-    sb_check_options *check = options;
-    check->off = (const char **)sb_must_grow((void *)check->off, check->off_count, sizeof value);
-    check->off[check->off_count++] = value;
-    return SB_OK;
+    return add_pattern(&((sb_check_options *)options)->off, value);
+}
+
+static sb_status add_exit(void *options, const char *value, sb_error *error) {
+    (void)error;
+    return add_pattern(&((sb_check_options *)options)->exits, value);
 }
 
 static sb_status add_skip(void *options, const char *value, sb_error *error) {
@@ -75,6 +83,8 @@ static const sb_flag flags[] = {
      100},
     {"start", "X,Y,Z", "Where players' feet start; may be repeated (default: a guess)", add_start},
     {"off", "PATTERN", "Objects that are switched off; may be repeated", add_off},
+    {"exit", "PATTERN", "Triggers that lead out of a pit, as water does; may be repeated",
+     add_exit},
     {"mask", "LAYERS", "The layers that count, with commas (default: all)", OPTION(mask)},
     {"spawns", "N", "Lists this many places to spawn that walks lead to", OPTION(spawns), 1,
      MAX_SPAWNS},
@@ -125,7 +135,8 @@ static int check(int argc, char **argv) {
         sb_usage_error(&sb_check_command, "check takes one level");
     }
     int status = check_level(sb_level_operand(levels.list[0]), &options);
-    free((void *)options.off);
+    free((void *)options.off.list);
+    free((void *)options.exits.list);
     return status;
 }
 

@@ -52,7 +52,7 @@ sb_check_places sb_find_falls(const sb_regions *regions) {
 #define ESCAPE_WALKS_PER_SPOT 50
 
 typedef struct verdict {
-    bool leads_out; ///< To open ground, or out of the world, which is reported as a fall.
+    bool leads_out; ///< To open ground, an exit, or out of the world, which is reported as a fall.
     bool leads_on;  ///< To any other region.
     bool is_pit;
 } verdict;
@@ -62,16 +62,17 @@ typedef struct pit_search {
     verdict *verdicts;
 } pit_search;
 
-static void follow_links(pit_search *it, uint32_t index) {
+static void follow_links(pit_search *it, uint32_t index, sb_scratch *scratch) {
     const sb_regions *regions = it->regions;
+    const sb_subject *subject = regions->graph->subject;
     const sb_region *region = &regions->list[index];
     verdict *own = &it->verdicts[index];
-    own->leads_out =
-        region->is_sure_start || region->area > regions->graph->subject->options->pit_area;
+    own->leads_out = region->is_sure_start || region->area > subject->options->pit_area;
     for (uint32_t i = 0; i < region->count; i++) {
         const sb_spot *spot = sb_region_spot(regions, region, i);
         bool is_unexplored = spot >= regions->graph->spots + regions->graph->explored;
-        own->leads_out |= is_unexplored || spot->walked_out || spot->jumped_out;
+        own->leads_out = own->leads_out || is_unexplored || spot->walked_out || spot->jumped_out ||
+                         sb_subject_is_in_exit(subject, spot->feet, scratch);
         for (int link = 0; link < spot->link_count; link++) {
             uint32_t next = regions->of_spot[spot->links[link]];
             own->leads_on |= next != index;
@@ -125,7 +126,7 @@ static void count_entries(const pit_search *it, uint32_t from, uint32_t *walks) 
 sb_check_places sb_find_pits(const sb_regions *regions, sb_thread_pool *pool) {
     pit_search it = {regions, sb_must_allocate(regions->count, sizeof(verdict))};
     for (uint32_t i = 0; i < regions->count; i++) {
-        follow_links(&it, i);
+        follow_links(&it, i, pool->scratches[0]);
     }
     sb_thread_pool_run(pool, judge, &it, regions->count);
 

@@ -148,6 +148,10 @@ void sb_check_report_print_text(const sb_check_report *report, FILE *stream) {
     }
     if (!options->skips[SB_CHECK_PART_PITS]) {
         print_places("Pits with no way out", &report->pits, stream);
+        if (report->pits.count) {
+            fputs("  If water, a ladder or a teleporter leads out, name its trigger with --exit.\n",
+                  stream);
+        }
     }
     if (!options->skips[SB_CHECK_PART_PROMISES]) {
         print_promises(&report->promises, stream);

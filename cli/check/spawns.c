@@ -52,7 +52,8 @@ static bool spawn_in(const sb_subject *subject, const sb_spot *spot, uint64_t se
     sb_hit place = {0};
     sb_world_spawn(world, &row, scratch, &place);
     *feet = place.position;
-    return place.hit && is_in_sight(subject, spot->feet, place.position, scratch);
+    return place.hit && is_in_sight(subject, spot->feet, place.position, scratch) &&
+           !sb_subject_is_in_exit(subject, sb_to_core_axes(world, place.position), scratch);
 }
 
 sb_check_spawns sb_find_spawns(const sb_regions *regions, sb_scratch *scratch) {

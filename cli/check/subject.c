@@ -54,7 +54,27 @@ static sb_status admit_layer(void *context, const char *name, sb_error *error) {
                    name);
 }
 
-static sb_status set_filter(sb_subject *subject, sb_error *error) {
+static sb_off_list empty_list(void) {
+    return (sb_off_list){.items = sb_must_allocate(SB_MAX_OFF, sizeof(uint32_t)),
+                         .capacity = SB_MAX_OFF};
+}
+
+static sb_status match_objects(const sb_world *world, const char *flag, sb_check_patterns patterns,
+                               sb_off_list *objects, sb_error *error) {
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *pattern = patterns.list[i];
+        objects->work = 0; // The limit is for each pattern.
+        sb_off_outcome outcome =
+            sb_off_add_name(objects, world, pattern, strlen(pattern), SB_MAX_OFF_WORK);
+        if (outcome != SB_OFF_ADDED) {
+            return sb_fail(error, SB_BAD_REQUEST, "%s lists \"%.95s\", %s", flag, pattern,
+                           sb_off_reason(outcome));
+        }
+    }
+    return SB_OK;
+}
+
+static sb_status resolve_names(sb_subject *subject, sb_error *error) {
     const sb_check_options *options = subject->options;
     sb_filter *filter = &subject->move.filter;
     sb_status status = SB_OK;
@@ -62,11 +82,16 @@ static sb_status set_filter(sb_subject *subject, sb_error *error) {
         filter->ignored_layers = UINT32_MAX;
         status = sb_each_item(options->mask, admit_layer, subject, error);
     }
-    filter->off = subject->off = sb_must_allocate(SB_MAX_OFF, sizeof *subject->off);
-    for (size_t i = 0; i < options->off_count && status == SB_OK; i++) {
-        status = sb_world_match_objects(subject->world, options->off[i], subject->off, SB_MAX_OFF,
-                                        &filter->off_count, error);
+    subject->off = empty_list();
+    subject->exits = empty_list();
+    if (status == SB_OK) {
+        status = match_objects(subject->world, "--off", options->off, &subject->off, error);
     }
+    if (status == SB_OK) {
+        status = match_objects(subject->world, "--exit", options->exits, &subject->exits, error);
+    }
+    filter->off = subject->off.items;
+    filter->off_count = subject->off.count;
     return status;
 }
 
@@ -79,7 +104,7 @@ sb_status sb_subject_load(const char *path, const sb_check_options *options, sb_
         measure(subject);
         // The kernel may refuse the shape.
         status = sb_move_fields.agree(&subject->move, subject->world, error)
-                     ? set_filter(subject, error)
+                     ? resolve_names(subject, error)
                      : SB_BAD_REQUEST;
     }
     return status;
@@ -88,7 +113,29 @@ sb_status sb_subject_load(const char *path, const sb_check_options *options, sb_
 void sb_subject_free(sb_subject *subject) {
     sb_world_destroy(subject->world);
     sb_level_destroy(subject->level);
-    free(subject->off);
+    free(subject->off.items);
+    free(subject->exits.items);
+}
+
+bool sb_subject_is_in_exit(const sb_subject *subject, sb_vec3 feet, sb_scratch *scratch) {
+    const sb_overlap row = {.position = sb_to_world_axes(subject->world, feet),
+                            .half_extents = subject->move.half_extents,
+                            .origin = SB_ORIGIN_FEET,
+                            .filter = subject->move.filter,
+                            .shape = subject->move.shape};
+    sb_trigger_list triggers;
+    if (subject->exits.count == 0 ||
+        sb_world_overlap_triggers(subject->world, &row, scratch, &triggers) != SB_OK) {
+        return false;
+    }
+    for (size_t i = 0; i < triggers.count; i++) {
+        for (size_t j = 0; j < subject->exits.count; j++) {
+            if (triggers.items[i].object == subject->exits.items[j]) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 sb_triangle sb_subject_triangle(const sb_subject *subject, uint32_t index) {

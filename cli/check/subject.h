@@ -7,6 +7,7 @@
 
 #include "common/level_flags.h"
 #include "common/program.h"
+#include "core/schema/off.h"
 #include "core/world/world.h"
 
 #define SB_MAX_STARTS 64
@@ -18,6 +19,12 @@ typedef enum sb_check_part {
     SB_CHECK_PART_COUNT
 } sb_check_part;
 
+/// Objects' names, and patterns for them. The options' owner frees the list.
+typedef struct sb_check_patterns {
+    const char **list;
+    size_t count;
+} sb_check_patterns;
+
 /// Lengths are in metres, but for `starts`, which are the level's coordinates.
 typedef struct sb_check_options {
     sb_load_options load;
@@ -28,8 +35,7 @@ typedef struct sb_check_options {
     sb_vec3 starts[SB_MAX_STARTS];
     size_t start_count;
     const char *mask; ///< Layers' names with commas, or NULL for all.
-    const char **off; ///< Names and patterns. The caller frees the list.
-    size_t off_count;
+    sb_check_patterns off, exits;
     bool skips[SB_CHECK_PART_COUNT];
     bool json;
 } sb_check_options;
@@ -41,9 +47,10 @@ typedef struct sb_subject {
     sb_level *level;
     sb_mesh mesh;
     sb_world *world;
-    sb_move move;  ///< The character's row, but for where it is and where it goes.
-    uint32_t *off; ///< That row's.
-    double metre;  ///< In the world's units, as are the rest.
+    sb_move move;      ///< The character's row, but for where it is and where it goes.
+    sb_off_list off;   ///< That row's.
+    sb_off_list exits; ///< The objects that the options name as exits.
+    double metre;      ///< In the world's units, as are the rest.
     double width, height;
     double bottom; ///< The height of the level's lowest point.
 } sb_subject;
@@ -54,6 +61,9 @@ sb_check_options sb_default_check_options(void);
 sb_status sb_subject_load(const char *path, const sb_check_options *options, sb_subject *subject,
                           sb_error *error);
 void sb_subject_free(sb_subject *subject);
+
+/// Tells whether the character is in a trigger that the game takes it out of, such as water.
+bool sb_subject_is_in_exit(const sb_subject *subject, sb_vec3 feet, sb_scratch *scratch);
 
 /// A triangle of the level, with Y up.
 sb_triangle sb_subject_triangle(const sb_subject *subject, uint32_t index);

@@ -1,5 +1,7 @@
 #include "tests/cli/check/site.h"
 
+#include <string.h>
+
 TestSuite(pits, .init = site_open, .fini = site_close);
 
 static const area well = {1, 4, -4, -1};
@@ -28,6 +30,32 @@ Test(pits, passes_a_pit_with_a_crate_to_climb_out_by) {
     site_walls(crate, -2.3, -1.15);
     site_floor("crate", crate, -1.15);
     site_expect("", 0, 0);
+}
+
+Test(pits, passes_a_pit_in_a_trigger_that_is_named_as_an_exit) {
+    const area pool = {-4, -1, 1, 4};
+    site_floor_around("yard", (area){0, 6, -6, 6}, well, 0);
+    site_floor_around("yard", (area){-6, 0, -6, 6}, pool, 0);
+    site_walls(yard, 0, YARD_WALL_HEIGHT);
+    site_shaft("well", well, 3);
+    site_shaft("pool", pool, 3);
+    site_trigger("water", pool, -3, -0.2);
+    site_trigger("music", yard, -4, 4);
+    site_expect("--start 0,0,0", 0, 2);
+    site_expect("--start 0,0,0 --exit 'wat*'", 0, 1);
+    site_expect_place("pits.0", "well", well, 0, -3);
+    site_expect("--start 0,0,0 --exit water --off water", 0, 2);
+    cr_expect_eq(site_run(site_path, "--exit lava"), SB_CHECK_FAILED);
+    cr_expect_not_null(strstr(site_output, "--exit lists \"lava\""), "%s", site_output);
+}
+
+Test(pits, passes_a_pit_with_a_ladder_in_any_axes_and_unit) {
+    site_is_z_up_in_cm = true;
+    site_yard_around(well);
+    site_shaft("well", well, 3);
+    site_trigger("ladder", (area){1, 1.2, -3, -2.4}, -3, 0.1);
+    site_expect("--up z --unit cm", 0, 1);
+    site_expect("--up z --unit cm --exit ladder", 0, 0);
 }
 
 Test(pits, reports_the_bottom_and_not_a_ledge_on_the_way) {

@@ -15,6 +15,7 @@ char site_output[1 << 16];
 
 static FILE *file;
 static json_t *report;
+static char settings_path[64];
 
 void site_open(void) {
     file = fdopen(mkstemps(site_path, strlen(".obj")), "w");
@@ -25,6 +26,7 @@ void site_open(void) {
 void site_close(void) {
     fclose(file);
     unlink(site_path);
+    unlink(settings_path);
     json_decref(report);
 }
 
@@ -51,14 +53,33 @@ void site_floor_around(const char *name, area at, area gap, double height) {
     site_floor(name, (area){gap.west, gap.east, gap.south, at.south}, height);
 }
 
-void site_walls(area at, double bottom, double top) {
+static void sides(area at, double bottom, double top) {
     const double x[] = {at.west, at.east, at.east, at.west, at.west};
     const double z[] = {at.north, at.north, at.south, at.south, at.north};
-    fputs("o wall\n", file);
     for (int i = 0; i < 4; i++) {
         quad((sb_vec3){x[i], bottom, z[i]}, (sb_vec3){x[i + 1], bottom, z[i + 1]},
              (sb_vec3){x[i + 1], top, z[i + 1]}, (sb_vec3){x[i], top, z[i]});
     }
+}
+
+void site_walls(area at, double bottom, double top) {
+    fputs("o wall\n", file);
+    sides(at, bottom, top);
+}
+
+void site_trigger(const char *name, area at, double bottom, double top) {
+    fputs("usemtl trigger\n", file);
+    site_floor(name, at, bottom);
+    site_floor(name, at, top);
+    sides(at, bottom, top);
+    fputs("usemtl solid\n", file);
+
+    snprintf(settings_path, sizeof settings_path, "%.*s.slidebox.json",
+             (int)(strlen(site_path) - strlen(".obj")), site_path);
+    json_t *settings =
+        json_pack("{s:[{s:s,s:b}]}", "rules", "material", "trigger", "trigger", true);
+    cr_assert_eq(json_dump_file(settings, settings_path, 0), 0);
+    json_decref(settings);
 }
 
 void site_shaft(const char *name, area at, double depth) {

@@ -31,6 +31,8 @@ void site_floor_around(const char *name, area at, area gap, double height);
 void site_walls(area at, double bottom, double top);
 /// Walls and a floor below height 0.
 void site_shaft(const char *name, area at, double depth);
+/// A closed box, which the site's settings file makes a trigger.
+void site_trigger(const char *name, area at, double bottom, double top);
 void site_yard(void);
 void site_yard_around(area gap);
 

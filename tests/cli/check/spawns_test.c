@@ -44,6 +44,14 @@ Test(spawns, are_spread_by_area_and_follow_a_drop_to_open_ground) {
     cr_expect_float_eq(count_spawns(flags, (area){-20, 20, -20, 20}, 0), SPAWNS / 4.0, 25);
 }
 
+Test(spawns, keep_out_of_exits) {
+    const area lava = {0, 6, -6, 6};
+    site_yard();
+    site_trigger("lava", lava, -1, 0.2);
+    cr_expect_gt(count_spawns("--start -3,0,0", lava, 0), SPAWNS / 3);
+    cr_expect_eq(count_spawns("--start -3,0,0 --exit lava", lava, 0), 0);
+}
+
 Test(spawns, need_no_jump_from_a_character_that_has_none) {
     const area stage = {0, 6, -6, 6};
     site_yard();
