@@ -12,7 +12,6 @@ import slidebox
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 SERVER = ROOT / "build/slidebox"
-LIBRARIES = [ROOT / f"build/libslidebox-{name}.so" for name in ("core", "client")]
 SCENARIOS = re.findall(r"public void (?!Dispose)(\w+)\(\)", (HERE / "Scenarios.cs").read_text())
 
 
@@ -27,8 +26,6 @@ def run(*command, cwd=None, **variables):
 def build(project, output):
     """The analysers run in each build, and their warnings fail it."""
     run("dotnet", "build", project, "-c", "Release", "-warnaserror", "-o", output)
-    for library in LIBRARIES:
-        shutil.copy(library, output)
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +33,7 @@ def copy(tmp_path_factory):
     folder = tmp_path_factory.mktemp("csharp")
     for part in "clients/csharp", "tests/clients/csharp":
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("bin", "obj"))
+    (folder / "build").symlink_to(ROOT / "build")
     return folder
 
 
