@@ -3,8 +3,9 @@
 Two movers never agree on a route, so this asks only what none can do: pass through a surface,
 outrun its speed, or stay above the arc of a jump. Positions are centres, in metres with Y up.
 """
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import slidebox
@@ -61,10 +62,17 @@ class Checker:
         self.takeoff[who] = self.lowest[who] = position[who, 1]
         self.airtime[who], self.spare[who] = 0, SPARE_METRES
 
-    def check(self, claimed: Floats, dt: float | Floats) -> Bools:
-        """Tells which claims are possible. The other players are put back where they last stood."""
+    def check(
+        self, claimed: Floats, dt: float | Floats, poses: Sequence[Any] = (), **filters: Any
+    ) -> Bools:
+        """Tells which claims are possible. The other players are put back where they last stood.
+
+        `poses`, `off` and `mask` are those of a move.
+        """
+        # A claim is made after its ride, so the poses must not carry it again.
+        still = [{k: v for k, v in pose.items() if not k.startswith("from_")} for pose in poses]
         delta, height = claimed - self.position, claimed[:, 1]
-        near = self.look(claimed, delta, dt)
+        near = self.look(claimed, delta, dt, poses=still, **filters)
 
         lowest = np.minimum(self.lowest, height)
         scrambles = ~near.stands & (abs(near.normal_y) > SLANT) & (near.normal_y < FLOOR_Y)
@@ -93,7 +101,9 @@ class Checker:
         self.spare = np.where(possible, spare, saved)
         return possible
 
-    def look(self, claimed: Floats, delta: Floats, dt: float | Floats) -> Surroundings:
+    def look(
+        self, claimed: Floats, delta: Floats, dt: float | Floats, **scene: Any
+    ) -> Surroundings:
         reach = NEAR_GROUND + BOUNCE_SECONDS * np.minimum(abs(delta[:, 1]) / dt, JUMP)
         way = batch.sweep_columns(
             {"position": self.position, "delta": delta}, half_extents=CORE, outputs=["fraction"]
@@ -111,7 +121,7 @@ class Checker:
             outputs=["hit", "normal"],
         )
         # A claim such as NaN makes its rows invalid, and their `fraction` is then 0.
-        results = self.client.multi(way, drop, feel)
+        results = self.client.multi(way, drop, feel, **scene)
         dropped, felt = results[drop].columns, results[feel].columns
         return Surroundings(
             results[way].columns["fraction"] == 1,

@@ -13,7 +13,7 @@ from test_pages import SERVER
 DT = 0.05
 STANDING = 0.901
 # Each lies across a lane of its own, along which a player sets out from x = 0.
-WALL, CLIFF, SLANT, OPEN = 0, 10, 20, 30
+WALL, CLIFF, SLANT, OPEN, LIFT = 0, 10, 20, 30, 40
 SHEETS = """o sheets
 v 3 0 -4\nv 3 9 -4\nv 3 9 4\nv 3 0 4\nf -4 -3 -2 -1
 v 3 0 16\nv 9 12 16\nv 9 12 24\nv 3 0 24\nf -4 -3 -2 -1
@@ -22,7 +22,11 @@ v 3 0 16\nv 9 12 16\nv 9 12 24\nv 3 0 24\nf -4 -3 -2 -1
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    boxes = {"floor": FLOOR, "cliff": (3, 0, 6, 9, 2.5, 14)}
+    boxes = {
+        "floor": FLOOR,
+        "cliff": (3, 0, 6, 9, 2.5, 14),
+        "lift": (-1, -0.2, LIFT - 1, 1, 0, LIFT + 1),
+    }
     level = write_level(tmp_path_factory.mktemp("level") / "lanes.obj", boxes)
     level.write_text(level.read_text() + SHEETS)
     with slidebox.serve(level, program=SERVER) as server:
@@ -30,13 +34,13 @@ def client(tmp_path_factory):
             yield client
 
 
-def accepted(client, lane, path, dt=DT):
+def accepted(client, lane, path, dt=DT, scene=lambda time: {}):
     """The time and the place of the feet at the last claim before the first that is rejected."""
     checker = Checker(client, np.array([[0, STANDING, lane]]))
     last = (0, 0, 0)
     for time in np.arange(1, 10 / dt) * dt:
         x, y = path(time)
-        if not checker.check(np.array([[x, y + STANDING, lane]]), dt)[0]:
+        if not checker.check(np.array([[x, y + STANDING, lane]]), dt, **scene(time))[0]:
             assert checker.position[0, 1] == pytest.approx(STANDING, abs=0.01), "it is put back"
             return last
         last = (time, x, y)
@@ -47,6 +51,28 @@ def accepted(client, lane, path, dt=DT):
 def test_a_wall_of_no_thickness_is_never_crossed(client, speed, dt):
     assert accepted(client, OPEN, lambda t: (speed * t, 0), dt) is None
     assert 2 < accepted(client, WALL, lambda t: (speed * t, 0), dt)[1] < 3
+
+
+@pytest.mark.parametrize(
+    "opened", [{"off": ["sheets"]}, {"poses": [{"object": "sheets", "translation": [0, 3, 0]}]}]
+)
+def test_a_door_is_passed_only_while_it_is_open(client, opened):
+    path = lambda t: (4 * t, 0)  # noqa: E731
+    assert accepted(client, WALL, path, scene=lambda t: opened) is None
+    assert accepted(client, WALL, path, scene=lambda t: opened if t < 0.5 else {})[1] < 3
+
+
+@pytest.mark.parametrize("speed", [1, 5])
+def test_a_lift_is_ridden_up_and_down(client, speed):
+    def height(time):
+        return speed * (5 - abs(time - 5))
+
+    def scene(time):
+        now, before = [0, height(time), 0], [0, height(time - DT), 0]
+        return {"poses": [{"object": "lift", "translation": now, "from_translation": before}]}
+
+    assert accepted(client, LIFT, lambda t: (0, height(t)), scene=scene) is None
+    assert accepted(client, OPEN, lambda t: (0, height(t)), scene=scene)[2] < 2.2
 
 
 @pytest.mark.parametrize("speed", [0.5, 2, 20])
