@@ -1,6 +1,7 @@
 #include "core/collide/round.h"
 
 #define SB_VECTOR_BYTES 0
+#define SB_INLINE static inline // One lane is in no hurry, and WebAssembly is smaller so.
 
 #include "core/collide/fast/round_lanes.h"
 

@@ -1,8 +1,7 @@
-// The fast path: moves over open ground and through open air, which most are, and which the
-// prepass settles.
+// The fast path: moves over open ground, along upright walls and through open air, which most are,
+// and which the prepass settles.
 #include "core/mover/move.h"
 #include "core/mover/mover.h"
-#include "core/mover/slide.h"
 
 // A body may be this many skins further from a face than where it would rest.
 #define SPARE_SKINS (1.0 / 256)
@@ -39,16 +38,14 @@ static inline void report_face(const sb_world *world, const sb_face *face, sb_co
 /// Returns what the walls leave of a velocity.
 static sb_vec3 report_walls(const sb_world *world, const sb_prepass *prepass, sb_vec3 asked,
                             sb_move_result *result) {
-    sb_slide walls = {prepass->wall_count};
-    for (int i = 0; i < walls.count; i++) {
+    for (int i = 0; i < prepass->wall_count; i++) {
         const sb_face *wall = &prepass->walls[i];
         report_face(world, wall, SB_CONTACT_WALL, -sb_dot(wall->normal, asked),
                     &result->contacts[i]);
-        walls.normals[i] = wall->normal;
     }
     result->flags |= SB_TOUCHED_WALL;
-    return walls.count > 1 ? sb_splat(0)
-                           : sb_along(asked, walls.normals[0], -sb_dot(walls.normals[0], asked));
+    const sb_vec3 out = sb_flat(prepass->walls[0].normal);
+    return prepass->wall_count > 1 ? sb_splat(0) : sb_along(asked, out, -sb_dot(out, asked));
 }
 
 void sb_report_settled(const sb_world *world, const sb_move *move, const sb_prepass *prepass,
@@ -122,7 +119,8 @@ static void report_points(const sb_mover *mover, const sb_prepass *prepass,
     }
 }
 
-/// The prepass has not seen the bodies, so only a plain run can be settled among them.
+/// The prepass has not seen the bodies, so only a plain run can be settled among them. A row in a
+/// heap is out of work from its start, and has none to sweep against.
 static bool is_clear_of_bodies(const sb_mover *mover, const sb_prepass *prepass) {
     return !mover->has_company ||
            (prepass->result == SB_PREPASS_FREE_RUN && prepass->wall_count == 0 &&

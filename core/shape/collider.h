@@ -32,6 +32,10 @@ static inline sb_collider sb_collider_grown(sb_collider collider, double margin)
     return sb_collider_sized(collider, sb_add(collider.half, sb_splat(margin)));
 }
 
+static inline bool sb_is_round(const sb_collider *collider) {
+    return collider->shape != SB_SHAPE_BOX;
+}
+
 /// The height of the rounded part at either end.
 static inline double sb_collider_bulge(const sb_collider *collider) {
     return collider->shape == SB_SHAPE_CAPSULE     ? collider->half.x

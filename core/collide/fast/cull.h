@@ -49,13 +49,13 @@ SB_INLINE void deepen(sweep_bounds *sweep, double depth) {
 }
 
 /// Goes by the triangles' bounds and planes.
-SB_INLINE double_mask may_meet(const packet *with, const sweep_bounds *sweep, bool is_round) {
+SB_INLINE double_mask may_meet(const packet *with, const sweep_bounds *sweep) {
     const doubles *normal = with->normal;
     const sb_collider *body = &sweep->body;
     const doubles level = dot_with(normal, sweep->middle);
     doubles reach =
         abs_doubles(dot_with(normal, sweep->half_motion)) + abs_doubles(normal[1]) * sweep->stem;
-    reach += is_round
+    reach += sb_is_round(body)
                  ? curved_reach(normal, body)
                  : abs_doubles(normal[0]) * body->half.x + abs_doubles(normal[2]) * body->half.z;
     double_mask meets = (level + reach >= with->plane_low) & (level - reach <= with->plane_high);

@@ -70,7 +70,6 @@ SB_INLINE lane_contacts drop_cylinder(const round_form *form, const doubles tria
     lane_vec corners[3];
     lane_vec edges[3];
     lane_column column = {all_doubles(-INFINITY), all_doubles(INFINITY)};
-#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         const doubles *from = triangles[i];
         const doubles *to = triangles[(i + 1) % 3];

@@ -20,8 +20,7 @@ typedef struct near_planes {
     const packet *with;
 } near_planes;
 
-SB_INLINE void test_planes(near_planes *near, const packet *with, const sb_prepass *prepass,
-                           bool is_round) {
+SB_INLINE void test_planes(near_planes *near, const packet *with, const sb_prepass *prepass) {
     const doubles *normal = with->normal;
     const sb_collider *body = &prepass->collider;
     const doubles size[] = {abs_doubles(normal[0]), abs_doubles(normal[1]), abs_doubles(normal[2])};
@@ -30,7 +29,7 @@ SB_INLINE void test_planes(near_planes *near, const packet *with, const sb_prepa
     const doubles in_front = level - with->plane_high;
     doubles reach = size[0] * body->half.x + size[1] * body->half.y + size[2] * body->half.z;
     near->allowed = (size[0] + size[1] + size[2]) * prepass->gap;
-    if (is_round) {
+    if (sb_is_round(body)) {
         const sb_collider grown = sb_collider_grown(*body, prepass->gap);
         near->curved = curved_reach(normal, body);
         reach = near->curved + stem_reach(normal, body);
@@ -70,7 +69,6 @@ SB_INLINE lane_cover cover_of(const lane_patch *patch) {
         before = least_of(before, past_low, short_of_high);
         after = least_of(after, past_low + patch->run[i], short_of_high - patch->run[i]);
     }
-#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         const doubles *from = patch->corners[i];
         const doubles *to = patch->corners[(i + 1) % 3];
@@ -131,7 +129,7 @@ SB_INLINE void keep_face(lane_faces *best, const near_planes *list, unsigned pla
 /// The nearest floor is the best, but one that the run ends over comes first, with a fraction
 /// below 0.
 SB_INLINE void test_floors(lane_faces *best, const near_planes *list, unsigned place,
-                           const sb_prepass *prepass, bool is_round) {
+                           const sb_prepass *prepass) {
     const near_planes *near = &list[place];
     const packet *with = near->with;
     lane_patch foot;
@@ -144,7 +142,7 @@ SB_INLINE void test_floors(lane_faces *best, const near_planes *list, unsigned p
         foot.run[i] = all_doubles(sb_component(prepass->run, 2 * i));
     }
     foot.turn = with->normal[1];
-    if (is_round) {
+    if (sb_is_round(&prepass->collider)) {
         set_round_foot(&foot, near, prepass);
     } else {
         set_box_foot(&foot, with, prepass);
@@ -155,15 +153,14 @@ SB_INLINE void test_floors(lane_faces *best, const near_planes *list, unsigned p
 }
 
 /// A box leads with an upright edge or a whole side, and a round body with a line.
-SB_INLINE void set_flank(lane_patch *flank, const near_planes *near, const sb_prepass *prepass,
-                         bool is_round) {
+SB_INLINE void set_flank(lane_patch *flank, const near_planes *near, const sb_prepass *prepass) {
     const doubles *normal = near->with->normal;
     const sb_collider *body = &prepass->collider;
     const doubles size[] = {abs_doubles(normal[0]), abs_doubles(normal[2])};
     const doubles margin = (size[0] + size[1]) * (2 * prepass->inset);
     flank->centre[0] = normal[2] * body->centre.x - normal[0] * body->centre.z;
     flank->half[0] = -margin;
-    if (!is_round) {
+    if (!sb_is_round(body)) {
         const double_mask is_flat = normal[0] * normal[2] == 0;
         const doubles aside = flip_by(size[1] * body->half.x - size[0] * body->half.z,
                                       normal[0] * normal[2] * near->side);
@@ -175,7 +172,7 @@ SB_INLINE void set_flank(lane_patch *flank, const near_planes *near, const sb_pr
 /// Keeps the first upright wall that the run presses on, and that is too high to step onto and too
 /// wide to slip round at both ends of it. A wall is seen along the ground and up, from the front.
 SB_INLINE void test_walls(lane_faces *best, const near_planes *list, unsigned place,
-                          const sb_prepass *prepass, double low, double high, bool is_round) {
+                          const sb_prepass *prepass, double low, double high) {
     const near_planes *near = &list[place];
     const packet *with = near->with;
     const doubles *normal = with->normal;
@@ -200,7 +197,7 @@ SB_INLINE void test_walls(lane_faces *best, const near_planes *list, unsigned pl
     flank.half[1] = all_doubles((high - low) / 2);
     flank.run[0] = normal[2] * prepass->run.x - normal[0] * prepass->run.z;
     flank.run[1] = all_doubles(0);
-    set_flank(&flank, near, prepass, is_round);
+    set_flank(&flank, near, prepass);
     const lane_cover over = cover_of(&flank);
     keep_face(best, list, place, presses & over.before & over.after,
               near->gap / choose_doubles(presses, rate, all_doubles(1)));

@@ -28,7 +28,9 @@ typedef float four_floats __attribute__((vector_size(16)));
 typedef int32_t four_words __attribute__((vector_size(16)));
 
 /// For the small functions that must melt into their callers for the lanes to stay in registers.
+#ifndef SB_INLINE
 #define SB_INLINE static inline __attribute__((always_inline))
+#endif
 
 /// With memcpy in place of this, gcc takes some loads by way of the stack.
 typedef float floats_in_memory __attribute__((vector_size(4 * FLOAT_LANES), aligned(4), may_alias));

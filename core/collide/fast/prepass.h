@@ -14,20 +14,21 @@
 
 enum { MOST_PACKETS = SB_NEARBY_CAPACITY / DOUBLE_LANES };
 
-/// Turns the run along the walls that it presses on. After two it is either still or left to the
-/// mover, which is when this returns false.
+/// Turns the run along the walls that it presses on. Returns false if there are two, and they do
+/// not make a corner that holds the body still.
 SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const near_planes *list,
-                            unsigned count, bool is_round) {
+                            unsigned count) {
     const sb_collider *body = &prepass->collider;
     const double stem = body->half.y - sb_collider_bulge(body);
-    // The floor is not known yet, so this allows for the steepest.
+    // The part of the body's upright side that is above any step. The floor is not known yet, so
+    // this allows for the steepest. If there is no such part, a wall must span the difference.
     const double climb = sb_sum(sb_abs(prepass->run)) / sb_max(prepass->floor_cosine, 0x1p-10);
     const double low = body->centre.y - stem + prepass->step_height + climb;
     const double high = body->centre.y + stem - TOP_SKINS * world->info.skin - climb;
     while (prepass->wall_count < SB_PREPASS_WALLS) {
         lane_faces walls = {no_hits()};
         for (unsigned i = 0; i < count; i++) {
-            test_walls(&walls, list, i, prepass, low, high, is_round);
+            test_walls(&walls, list, i, prepass, low, high);
         }
         if (!has_hit(&walls.hits)) {
             break;
@@ -59,26 +60,25 @@ SB_INLINE void forget_walls(sb_prepass *prepass) {
 }
 
 /// Sets the walls and the horizontal run. Returns false if there is no floor.
-SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, bool is_round,
-                          chosen_face *floor) {
+SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, chosen_face *floor) {
     near_planes list[MOST_PACKETS];
     unsigned count = 0;
     double_mask walls = {0};
     const packet *packets = prepass->nearby.triangles;
     for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES) {
         near_planes *near = &list[count];
-        test_planes(near, packets++, prepass, is_round);
+        test_planes(near, packets++, prepass);
         walls |= near->walls;
         count += double_bits(near->floors | near->walls) != 0;
     }
     forget_walls(prepass);
-    if (double_bits(walls) && !follow_walls(world, prepass, list, count, is_round)) {
+    if (double_bits(walls) && !follow_walls(world, prepass, list, count)) {
         forget_walls(prepass);
     }
     lane_faces floors = {no_hits()};
     for (unsigned i = 0; i < count; i++) {
         if (double_bits(list[i].floors)) {
-            test_floors(&floors, list, i, prepass, is_round);
+            test_floors(&floors, list, i, prepass);
         }
     }
     if (!has_hit(&floors.hits)) {
@@ -104,7 +104,7 @@ SB_INLINE double_mask stand_out(const sb_world *world, const packet *with, const
 /// Lists the triangles that the body may meet or rest on along its run, besides those in the planes
 /// of its faces. Returns false if they may not all have been gathered.
 SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const sb_collider *body,
-                        bool is_round, culled_packet *met, unsigned *count) {
+                        culled_packet *met, unsigned *count) {
     const sb_face *floor = &prepass->floor;
     sweep_bounds loose = sweep_bounds_of(world, body, prepass->run);
     deepen(&loose, floor->gap);
@@ -112,7 +112,7 @@ SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const 
     unsigned kept = 0;
     for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES, packets++) {
         kept = keep_lanes(met, kept, packets,
-                          may_meet(packets, &loose, is_round) &
+                          may_meet(packets, &loose) &
                               stand_out(world, packets, floor, floor->gap * floor->normal.y));
     }
     for (int i = 0; i < prepass->wall_count; i++) {
@@ -130,7 +130,7 @@ SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const 
 
 /// A run is free if the body would meet nothing else even when it reached out to its floor and
 /// walls. Then the mover would touch those alone.
-SB_INLINE bool is_free(const sb_world *world, sb_prepass *prepass, bool is_round) {
+static bool is_free(const sb_world *world, sb_prepass *prepass) {
     sb_collider body = prepass->collider;
     for (int i = 0; i < prepass->wall_count; i++) {
         if (sb_dot(prepass->walls[i].normal, prepass->run) < -prepass->walls[i].gap / 2) {
@@ -141,7 +141,7 @@ SB_INLINE bool is_free(const sb_world *world, sb_prepass *prepass, bool is_round
     }
     culled_packet met[MOST_PACKETS];
     unsigned count;
-    const bool is_gathered = cull_run(world, prepass, &body, is_round, met, &count);
+    const bool is_gathered = cull_run(world, prepass, &body, met, &count);
     if (!is_gathered || count == 0) {
         return is_gathered;
     }
@@ -151,31 +151,27 @@ SB_INLINE bool is_free(const sb_world *world, sb_prepass *prepass, bool is_round
     }
     body.centre.y -= prepass->floor.gap / 2;
     body.half.y += prepass->floor.gap / 2;
+    const sb_search search = {world, .poses = prepass->poses};
     sb_kernel_hit unused;
-    return (is_round
-                ? sweep_round_packets(met, count, &body, &prepass->run, &prepass->work, &unused)
-                : sweep_packets(world, prepass->poses, met, count, &body, &prepass->run,
-                                &unused)) == SB_SWEEP_MISS;
+    return sweep_packets(&search, met, count, &body, &prepass->run, &prepass->work, &unused) ==
+           SB_SWEEP_MISS;
 }
 
-SB_INLINE bool is_in_open_air(const sb_world *world, const sb_prepass *prepass, bool is_round) {
+SB_INLINE bool is_in_open_air(const sb_world *world, const sb_prepass *prepass) {
     sweep_bounds loose = sweep_bounds_of(world, &prepass->collider, prepass->motion);
     deepen(&loose, prepass->depth);
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
     return holds_sweep(&prepass->nearby, &loose) &&
-           cull_packets(prepass->nearby.triangles, prepass->nearby.count, &loose, is_round, met) ==
-               0;
+           cull_packets(prepass->nearby.triangles, prepass->nearby.count, &loose, met) == 0;
 }
 
-/// Answers the prepasses that have a bit in `rows`, which are all boxes or all round.
-SB_INLINE void answer_rows(const sb_world *world, sb_prepass *prepasses, unsigned rows,
-                           bool is_round) {
+/// Returns a bit for each body that rests on a floor.
+SB_INLINE unsigned find_floors(const sb_world *world, sb_prepass *prepasses, size_t count) {
     chosen_face floors[SB_PREPASS_ROWS];
     unsigned resting = 0;
-    for (unsigned rest = rows; rest;) {
-        const unsigned i = take_lane(&rest);
+    for (size_t i = 0; i < count; i++) {
         prepasses[i].work += 2 * prepasses[i].nearby.count + 1; // With the sweep to come.
-        resting |= (unsigned)find_faces(world, &prepasses[i], is_round, &floors[i]) << i;
+        resting |= (unsigned)find_faces(world, &prepasses[i], &floors[i]) << i;
     }
     for (unsigned rest = resting; rest;) {
         const unsigned i = take_lane(&rest);
@@ -184,38 +180,26 @@ SB_INLINE void answer_rows(const sb_world *world, sb_prepass *prepasses, unsigne
         prepass->floor.gap /= prepass->floor.normal.y;
         prepass->run = sb_lift_onto(prepass->floor.normal, prepass->run);
     }
-    for (unsigned rest = rows & ~resting; rest;) {
-        sb_prepass *prepass = &prepasses[take_lane(&rest)];
-        prepass->result =
-            is_in_open_air(world, prepass, is_round) ? SB_PREPASS_OPEN_AIR : SB_PREPASS_UNKNOWN;
-    }
-    unsigned standing = 0;
-    for (unsigned rest = resting; rest;) {
-        const unsigned i = take_lane(&rest);
-        sb_prepass *prepass = &prepasses[i];
-        const bool runs =
-            prepass->result == SB_PREPASS_FREE_RUN && is_free(world, prepass, is_round);
-        standing |= (unsigned)!runs << i;
-    }
-    // A run that is not free is left to the mover, which may still be spared its first probe.
-    while (standing) {
-        sb_prepass *prepass = &prepasses[take_lane(&standing)];
-        prepass->wall_count = 0;
-        prepass->run = sb_splat(0);
-        prepass->result =
-            is_free(world, prepass, is_round) ? SB_PREPASS_ON_FLOOR : SB_PREPASS_UNKNOWN;
-    }
+    return resting;
 }
 
 static void fast_prepass(const sb_world *world, sb_prepass *prepasses, size_t count,
                          sb_packet_buffer *buffers) {
     gather_all(world, prepasses, count, (packet *)buffers);
-    unsigned boxes = 0;
-    for (size_t i = 0; i < count; i++) {
-        boxes |= (unsigned)(prepasses[i].collider.shape == SB_SHAPE_BOX) << i;
+    const unsigned resting = find_floors(world, prepasses, count);
+    for (unsigned rest = ~resting & ((1U << count) - 1); rest;) {
+        sb_prepass *prepass = &prepasses[take_lane(&rest)];
+        prepass->result = is_in_open_air(world, prepass) ? SB_PREPASS_OPEN_AIR : SB_PREPASS_UNKNOWN;
     }
-    answer_rows(world, prepasses, boxes, false);
-    answer_rows(world, prepasses, ~boxes & ((1U << count) - 1), true);
+    for (unsigned rest = resting; rest;) {
+        sb_prepass *prepass = &prepasses[take_lane(&rest)];
+        if (prepass->result != SB_PREPASS_FREE_RUN || !is_free(world, prepass)) {
+            // The run is left to the mover, which may still be spared its first probe.
+            prepass->wall_count = 0;
+            prepass->run = sb_splat(0);
+            prepass->result = is_free(world, prepass) ? SB_PREPASS_ON_FLOOR : SB_PREPASS_UNKNOWN;
+        }
+    }
 }
 
 #endif

@@ -197,7 +197,6 @@ SB_INLINE void try_capsule_axes(lane_planes *best, const round_form *form, const
     doubles widest = all_doubles(-INFINITY);
     doubles gap = {0};
     doubles square = {0};
-#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         const lane_vec way = way_to_edge(form, view, corners[i], i);
         const doubles way_square = lane_dot(way, way) + TINY_SQUARE;

@@ -18,8 +18,8 @@ SB_INLINE round_sweep round_sweep_of(const sb_collider *body, sb_vec3 motion, ui
     return (round_sweep){body, motion, work, SB_SWEEP_MISS, {1}, NO_TAG};
 }
 
-SB_INLINE void keep_first(round_sweep *sweep, const round_form *form, const lane_contacts *found,
-                          doubles tags) {
+static inline void keep_first(round_sweep *sweep, const round_form *form,
+                              const lane_contacts *found, doubles tags) {
     for (unsigned bits = double_bits(found->met); bits;) {
         const unsigned lane = take_lane(&bits);
         const double fraction = found->fraction[lane];

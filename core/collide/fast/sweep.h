@@ -17,11 +17,11 @@ SB_INLINE bool holds_sweep(const sb_nearby *nearby, const sweep_bounds *sweep) {
 }
 
 /// Lists what the sweep may meet, and returns the length of the list.
-SB_INLINE unsigned cull_packets(const packet *packets, unsigned triangles,
-                                const sweep_bounds *sweep, bool is_round, culled_packet *met) {
+static inline unsigned cull_packets(const packet *packets, unsigned triangles,
+                                    const sweep_bounds *sweep, culled_packet *met) {
     unsigned count = 0;
     for (unsigned i = 0; i < triangles; i += DOUBLE_LANES, packets++) {
-        count = keep_lanes(met, count, packets, may_meet(packets, sweep, is_round));
+        count = keep_lanes(met, count, packets, may_meet(packets, sweep));
     }
     return count;
 }
@@ -38,9 +38,9 @@ static void test_packets(lane_hits *best, const culled_packet *packets, unsigned
     }
 }
 
-SB_INLINE sb_sweep_status status_of_hits(const lane_hits *best, const sb_world *world,
-                                         const sb_poses *poses, const sb_vec3 *motion,
-                                         sb_kernel_hit *hit) {
+static inline sb_sweep_status status_of_hits(const lane_hits *best, const sb_world *world,
+                                             const sb_poses *poses, const sb_vec3 *motion,
+                                             sb_kernel_hit *hit) {
     if (!has_hit(best)) {
         return SB_SWEEP_MISS;
     }
@@ -51,30 +51,28 @@ SB_INLINE sb_sweep_status status_of_hits(const lane_hits *best, const sb_world *
     return SB_SWEEP_HIT;
 }
 
+/// Sweeps a body against a list of packets, which is not empty.
 __attribute__((noinline)) static sb_sweep_status
-sweep_packets(const sb_world *world, const sb_poses *poses, const culled_packet *packets,
-              unsigned count, const sb_collider *box, const sb_vec3 *motion, sb_kernel_hit *hit) {
+sweep_packets(const sb_search *search, const culled_packet *packets, unsigned count,
+              const sb_collider *body, const sb_vec3 *motion, uint64_t *work, sb_kernel_hit *hit) {
+    if (sb_is_round(body)) {
+        round_sweep sweep = round_sweep_of(body, *motion, work);
+        test_round(&sweep, packets, count);
+        return round_sweep_status(&sweep, hit);
+    }
     moving_box moving;
-    set_moving_box(&moving, box, *motion);
+    set_moving_box(&moving, body, *motion);
     lane_hits best = no_hits();
     test_packets(&best, packets, count, &moving);
-    return status_of_hits(&best, world, poses, motion, hit);
-}
-
-SB_INLINE sb_sweep_status sweep_round_packets(const culled_packet *packets, unsigned count,
-                                              const sb_collider *body, const sb_vec3 *motion,
-                                              uint64_t *work, sb_kernel_hit *hit) {
-    round_sweep sweep = round_sweep_of(body, *motion, work);
-    test_round(&sweep, packets, count);
-    return round_sweep_status(&sweep, hit);
+    return status_of_hits(&best, search->world, search->poses, motion, hit);
 }
 
 typedef struct box_sweep {
-    const sb_search *search;
-    sweep_bounds loose;
-    lane_hits best;
-    round_sweep *round; ///< Unless NULL, the box only bounds this body.
     moving_box moving;
+    lane_hits best;
+    const sb_search *search;
+    round_sweep *round; ///< Unless NULL, the box only bounds this body.
+    sweep_bounds loose;
 } box_sweep;
 
 /// The fraction beyond which nothing matters now, or less than 0 after an overlap.
@@ -92,19 +90,19 @@ SB_INLINE float limit_of_sweep(const box_sweep *state) {
 /// The most triangles that a sweep through the trees tests at once.
 enum { SWEEP_BATCH = 4, MOST_SWEPT = SWEEP_BATCH + SB_BVH_WIDTH };
 
-SB_INLINE float sweep_triangles(box_sweep *state, const packet *packets, unsigned count) {
+static float sweep_triangles(box_sweep *state, const packet *packets, unsigned count) {
     culled_packet met[MOST_SWEPT / DOUBLE_LANES];
     state->search->scratch->work += count - count / 4;
     if (state->round) {
         unsigned kept = 0;
         for (unsigned i = 0; i < count; i += DOUBLE_LANES, packets++) {
             kept = keep_lanes(met, kept, packets,
-                              may_meet(packets, &state->loose, true) &
+                              may_meet(packets, &state->loose) &
                                   nears_axis(packets, &state->loose, state->round->first.fraction));
         }
         test_round(state->round, met, kept);
     } else {
-        count = cull_packets(packets, count, &state->loose, false, met);
+        count = cull_packets(packets, count, &state->loose, met);
         test_packets(&state->best, met, count, &state->moving);
     }
     return limit_of_sweep(state);
@@ -135,7 +133,8 @@ __attribute__((noinline)) static sb_sweep_status sweep_through_tree(const sb_sea
     const sb_box *box = &(sb_box){body->centre, body->half};
     round_sweep as_round = round_sweep_of(body, *motion, &search->scratch->work);
     round_sweep *round = body->shape == SB_SHAPE_BOX ? NULL : &as_round;
-    box_sweep state = {search, sweep_bounds_of(search->world, body, *motion), no_hits(), round};
+    box_sweep state = {
+        .best = no_hits(), search, round, sweep_bounds_of(search->world, body, *motion)};
     set_moving_box(&state.moving, body, *motion);
     search->scratch->work += WORK_PER_TREE_SWEEP;
     walk_path(search, &search->world->bvh, box, *motion, 1, test_leaf_with_box, &state);
@@ -149,8 +148,8 @@ __attribute__((noinline)) static sb_sweep_status sweep_through_tree(const sb_sea
                  : status_of_hits(&state.best, search->world, search->poses, motion, hit);
 }
 
-SB_INLINE sb_sweep_status sweep_body(const sb_search *search, const sb_collider *body,
-                                     const sb_vec3 *motion, bool is_round, sb_kernel_hit *hit) {
+static sb_sweep_status fast_sweep(const sb_search *search, const sb_collider *body,
+                                  const sb_vec3 *motion, sb_kernel_hit *hit) {
     const sb_nearby *nearby = &search->scratch->nearby;
     const sweep_bounds loose = sweep_bounds_of(search->world, body, *motion);
     if (!holds_sweep(nearby, &loose)) {
@@ -158,18 +157,9 @@ SB_INLINE sb_sweep_status sweep_body(const sb_search *search, const sb_collider 
     }
     search->scratch->work += nearby->count / GATHERED_PER_WORK;
     culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
-    const unsigned count = cull_packets(nearby->triangles, nearby->count, &loose, is_round, met);
-    if (count == 0) {
-        return SB_SWEEP_MISS;
-    }
-    return is_round ? sweep_round_packets(met, count, body, motion, &search->scratch->work, hit)
-                    : sweep_packets(search->world, search->poses, met, count, body, motion, hit);
-}
-
-static sb_sweep_status fast_sweep(const sb_search *search, const sb_collider *body,
-                                  const sb_vec3 *motion, sb_kernel_hit *hit) {
-    return body->shape == SB_SHAPE_BOX ? sweep_body(search, body, motion, false, hit)
-                                       : sweep_body(search, body, motion, true, hit);
+    const unsigned count = cull_packets(nearby->triangles, nearby->count, &loose, met);
+    return count > 0 ? sweep_packets(search, met, count, body, motion, &search->scratch->work, hit)
+                     : SB_SWEEP_MISS;
 }
 
 #endif
