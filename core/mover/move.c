@@ -21,11 +21,8 @@ static void meet_bodies(sb_mover *mover, const sb_prepass *prepass) {
     mover->budget_end = company == SB_COMPANY_HEAP ? 0 : mover->budget_end;
 }
 
-// For functions that other files call too, but that a plain move should have inline.
-#define INLINED __attribute__((always_inline)) inline
-
-INLINED bool sb_mover_begin(sb_mover *mover, const sb_world *world, const sb_move *move,
-                            const sb_prepass *prepass, uint64_t budget_end, sb_scratch *scratch) {
+bool sb_mover_begin(sb_mover *mover, const sb_world *world, const sb_move *move,
+                    const sb_prepass *prepass, uint64_t budget_end, sb_scratch *scratch) {
     mover->budget_end = budget_end;
     mover->body = SB_ROW_COLLIDER(world, move);
     mover->walks = move->mode == SB_MODE_WALK;
@@ -196,8 +193,8 @@ static void report_contact(const sb_mover *mover, const sb_sweep_hit *hit, bool 
                                                             : SB_CONTACT_WALL;
 }
 
-INLINED void sb_mover_report(const sb_mover *mover, const sb_move *move, sb_vec3 asked, double size,
-                             sb_move_result *result) {
+void sb_mover_report(const sb_mover *mover, const sb_move *move, sb_vec3 asked, double size,
+                     sb_move_result *result) {
     static const uint16_t FLAG_OF_KIND[] = {
         [SB_CONTACT_WALL] = SB_TOUCHED_WALL, [SB_CONTACT_CEILING] = SB_TOUCHED_CEILING};
     const sb_world *world = mover->scene.search.world;

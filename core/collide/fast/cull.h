@@ -26,8 +26,8 @@ typedef struct sweep_bounds {
     double stem;      ///< Half the height of its upright side, and of any depth.
 } sweep_bounds;
 
-SB_INLINE sweep_bounds sweep_bounds_of(const sb_world *world, const sb_collider *body,
-                                       sb_vec3 motion) {
+static inline sweep_bounds sweep_bounds_of(const sb_world *world, const sb_collider *body,
+                                           sb_vec3 motion) {
     sweep_bounds made;
     made.body = sb_collider_grown(*body, SLACK_SKINS * world->info.skin);
     made.stem = made.body.half.y - sb_collider_bulge(&made.body);

@@ -10,6 +10,9 @@
 #define UPRIGHT_SINE 1e-5
 #define UPRIGHT_GAPS (1.0 / 32)
 
+// A body with less than this share of its resting gap may be touching, for all that rounding shows.
+#define LEAST_GAP (1.0 / 256)
+
 /// The triangles of a packet whose planes are within a resting gap of the body. Lengths are times
 /// that of the normal.
 typedef struct near_planes {
@@ -36,7 +39,7 @@ SB_INLINE void test_planes(near_planes *near, const packet *with, const sb_prepa
         near->allowed = curved_reach(normal, &grown) + stem_reach(normal, &grown) - reach;
     }
     near->gap = max_doubles(in_front, with->plane_low - level) - reach;
-    const double_mask rests = (near->gap > 0) & (near->gap < near->allowed);
+    const double_mask rests = (near->gap > near->allowed * LEAST_GAP) & (near->gap < near->allowed);
     const double cosine = prepass->floor_cosine;
     near->floors = rests & (flip_by(normal[1], in_front) * size[1] >
                             dot_lanes(normal, normal) * (cosine * cosine));
@@ -211,14 +214,14 @@ typedef struct chosen_face {
 } chosen_face;
 
 /// There is at least one.
-SB_INLINE chosen_face choose_face(const lane_faces *faces, const near_planes *list) {
+static inline chosen_face choose_face(const lane_faces *faces, const near_planes *list) {
     const unsigned lane = earliest_lane(&faces->hits);
     const near_planes *near = &list[((double_mask)faces->places)[lane]];
     return (chosen_face){near->with, lane, near->side[lane], near->gap[lane]};
 }
 
 /// Its gap is along its normal.
-SB_INLINE sb_face describe_face(const chosen_face *chosen) {
+static inline sb_face describe_face(const chosen_face *chosen) {
     const packet *with = chosen->with;
     const unsigned lane = chosen->lane;
     const sb_vec3 front = {with->normal[0][lane], with->normal[1][lane], with->normal[2][lane]};

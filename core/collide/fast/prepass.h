@@ -9,6 +9,9 @@
 // A triangle that stands this many skins out of a face's plane is level with it but for rounding.
 #define LEVEL_SKINS (1.0 / 64)
 
+// The body reaches down this many times the gap to its floor, so that it meets one that is as near.
+#define OVERREACH (1 + 1.0 / 256)
+
 // A wall is looked for this many skins below the top of the body's upright side.
 #define TOP_SKINS 2
 
@@ -104,10 +107,10 @@ SB_INLINE double_mask stand_out(const sb_world *world, const packet *with, const
 /// Lists the triangles that the body may meet or rest on along its run, besides those in the planes
 /// of its faces. Returns false if they may not all have been gathered.
 SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const sb_collider *body,
-                        culled_packet *met, unsigned *count) {
+                        double depth, culled_packet *met, unsigned *count) {
     const sb_face *floor = &prepass->floor;
     sweep_bounds loose = sweep_bounds_of(world, body, prepass->run);
-    deepen(&loose, floor->gap);
+    deepen(&loose, depth);
     const packet *packets = prepass->nearby.triangles;
     unsigned kept = 0;
     for (unsigned i = 0; i < prepass->nearby.count; i += DOUBLE_LANES, packets++) {
@@ -131,6 +134,7 @@ SB_INLINE bool cull_run(const sb_world *world, const sb_prepass *prepass, const 
 /// A run is free if the body would meet nothing else even when it reached out to its floor and
 /// walls. Then the mover would touch those alone.
 static bool is_free(const sb_world *world, sb_prepass *prepass) {
+    const double depth = prepass->floor.gap * OVERREACH;
     sb_collider body = prepass->collider;
     for (int i = 0; i < prepass->wall_count; i++) {
         if (sb_dot(prepass->walls[i].normal, prepass->run) < -prepass->walls[i].gap / 2) {
@@ -141,16 +145,16 @@ static bool is_free(const sb_world *world, sb_prepass *prepass) {
     }
     culled_packet met[MOST_PACKETS];
     unsigned count;
-    const bool is_gathered = cull_run(world, prepass, &body, met, &count);
+    const bool is_gathered = cull_run(world, prepass, &body, depth, met, &count);
     if (!is_gathered || count == 0) {
         return is_gathered;
     }
     // An ellipsoid must grow all round to hold the true one.
     if (body.shape == SB_SHAPE_ELLIPSOID) {
-        body.half.x = body.half.z = body.half.x * (1 + prepass->floor.gap / 2 / body.half.y);
+        body.half.x = body.half.z = body.half.x * (1 + depth / 2 / body.half.y);
     }
-    body.centre.y -= prepass->floor.gap / 2;
-    body.half.y += prepass->floor.gap / 2;
+    body.centre.y -= depth / 2;
+    body.half.y += depth / 2;
     const sb_search search = {world, .poses = prepass->poses};
     sb_kernel_hit unused;
     return sweep_packets(&search, met, count, &body, &prepass->run, &prepass->work, &unused) ==
