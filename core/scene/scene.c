@@ -157,6 +157,8 @@ bool sb_scene_finish_ray(sb_scene *scene, const sb_ray_prepass *prepass, sb_kern
     // batch.
     scene->search.scratch->work += prepass->work;
     scene->search.work_end += prepass->work;
+    // For the same reason a lone ray that runs out is cast again, so each cast has half the budget.
+    scene->search.work_end -= scene->search.scratch->work_budget / 2;
     const bool hits_level = ray_hits_level(&scene->search, prepass, hit);
     if (!sb_scene_has_bodies(scene) || (hits_level && scene->search.any_hit)) {
         return hits_level;

@@ -6,8 +6,9 @@
 #include "core/scene/dynamics.h"
 #include "core/scene/solid.h"
 
-// What it costs to turn to a volume, before any of its triangles is tested.
-#define WORK_PER_VOLUME 8
+// What it costs to turn to a piece of the route, and to a volume, before any triangle is tested.
+#define WORK_PER_PASSAGE 10
+#define WORK_PER_VOLUME 12
 
 /// One straight piece of the route, in the local coordinates.
 typedef struct passage {
@@ -125,6 +126,7 @@ static void follow(passage pass) {
     const sb_bounds region = sb_swept_bounds(sb_collider_box(pass.body), pass.motion);
     index->kernel->visit(&search, &region, consider_built, &pass);
     visit_poses(&pass, consider_posed, &pass);
+    pass.set->own.work += WORK_PER_PASSAGE;
     charge_row(pass.set);
 }
 
