@@ -28,6 +28,7 @@ NEAR_GROUND, BOUNCE_SECONDS = 0.2, 0.2  # Between claims, a body can land and be
 NEAR_WALL, NEAR_CEILING = 0.05, STEP + 0.15  # A mover lifts a body by a step to look for one.
 SLANT = 0.1  # The least vertical part of the normal of a slope or an overhang.
 SCRAMBLE = 3.0  # How far up such a face a body may be squeezed.
+SQUEEZE_METRES, SQUEEZE_SPEED = 6.0, 0.25  # What slanted ceilings can add at once, and for ever.
 SCRAPING = 0.5  # The pace of a fall beside a wall or under a ceiling.
 
 UP = np.array([0.0, 1.0, 0.0])
@@ -54,6 +55,7 @@ class Checker:
         # The height that a jump began at, the lowest since it stood, the time since that jump,
         # and the distance that it has in hand.
         self.takeoff, self.lowest, self.airtime, self.spare = np.zeros((4, len(position)))
+        self.squeeze = np.full(len(position), SQUEEZE_METRES)  # What is left of that.
         self.place(np.full(len(position), True), position)
 
     def place(self, who: Bools, position: Floats) -> None:
@@ -85,8 +87,11 @@ class Checker:
         saved = np.minimum(self.spare, SPARE_METRES) + SPARE_SPEED * SPEED * dt
         is_squeezed = (near.normal_y < -SLANT) & (near.normal_y > -0.99)
         gained = np.where(near.stands, 0, self.lowest - lowest)
-        gained += np.where(is_squeezed, 2 * np.maximum(delta[:, 1], 0), 0)
         spare = saved + gained - np.hypot(delta[:, 0], delta[:, 2])
+        squeeze = np.minimum(self.squeeze + SQUEEZE_SPEED * dt, SQUEEZE_METRES)
+        wanted = np.minimum(2 * delta[:, 1], SPARE_METRES - spare)
+        drawn = np.where(is_squeezed, np.clip(wanted, 0, squeeze), 0)
+        spare += drawn
 
         possible: Bools = (
             near.is_clear & (spare >= 0) & (height <= takeoff + arc + STEP + SPARE_HEIGHT)
@@ -99,6 +104,7 @@ class Checker:
         self.stood[possible & near.stands] = near.ground[possible & near.stands]
         self.place(~possible, self.stood)
         self.spare = np.where(possible, spare, saved)
+        self.squeeze = np.where(possible, squeeze - drawn, squeeze)
         return possible
 
     def look(

@@ -13,10 +13,12 @@ from test_pages import SERVER
 DT = 0.05
 STANDING = 0.901
 # Each lies across a lane of its own, along which a player sets out from x = 0.
-WALL, CLIFF, SLANT, OPEN, LIFT = 0, 10, 20, 30, 40
+WALL, CLIFF, SLANT, OPEN, LIFT, EAVES = 0, 10, 20, 30, 40, -20
 SHEETS = """o sheets
 v 3 0 -4\nv 3 9 -4\nv 3 9 4\nv 3 0 4\nf -4 -3 -2 -1
 v 3 0 16\nv 9 12 16\nv 9 12 24\nv 3 0 24\nf -4 -3 -2 -1
+o eaves
+v -90 1.9 -21\nv 90 1.9 -21\nv 0 4.9 -15\nf -3 -2 -1
 """
 
 
@@ -113,6 +115,18 @@ def test_a_second_jump_in_the_air_is_caught(client):
 def test_speed_is_caught_even_after_a_rest(client, times, seconds, hop):
     path = lambda t: (times * 5 * max(t - 2, 0), hop * abs(np.sin(np.pi * t)))  # noqa: E731
     assert 2 < accepted(client, OPEN, path)[0] < 2 + seconds
+
+
+@pytest.mark.parametrize("bob", [0.2, 0.45, 0.8])
+def test_bobbing_under_a_slanted_ceiling_earns_only_a_head_start(client, bob):
+    checker = Checker(client, np.array([[0, STANDING, EAVES]]))
+    covered = 0
+    for claim in range(1, 600):  # To and fro, at 8 m/s.
+        x = 0.4 * abs((claim + 50) % 100 - 50)
+        if not checker.check(np.array([[x, STANDING + bob * (claim % 2), EAVES]]), DT)[0]:
+            break
+        covered += 0.4
+    assert 2 + 1.05 * 5 * claim * DT < covered <= 8 + 1.1 * 5 * claim * DT
 
 
 def test_being_rejected_earns_no_distance(client):
