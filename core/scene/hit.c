@@ -85,6 +85,30 @@ static sb_vec3 nearest_to_axis(const sb_polygon *polygon, sb_vec3 middle) {
     return sides == 3 ? nearest : axis;
 }
 
+/// A box leads with a corner, or along an axis that the plane is level in, with all its width.
+static inline sb_vec3 middle_of_lead(sb_vec3 half, sb_vec3 normal, double tolerance) {
+    const sb_vec3 rise = sb_multiply(sb_abs(normal), half);
+    return sb_vec(rise.x < tolerance ? 0 : copysign(half.x, -normal.x),
+                  rise.y < tolerance ? 0 : copysign(half.y, -normal.y),
+                  rise.z < tolerance ? 0 : copysign(half.z, -normal.z));
+}
+
+/// Tells whether a triangle lies in the plane through a point, and around that point.
+static inline bool lies_around(const sb_triangle *triangle, sb_vec3 point, sb_vec3 normal,
+                               double tolerance) {
+    double furthest = 0;
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (int i = 0; i < 3; i++) {
+        const sb_vec3 corner = sb_sub(triangle->corners[i], point);
+        const double side = sb_dot(sb_cross(corner, sb_triangle_edge(triangle, i)), normal);
+        furthest = sb_max(furthest, fabs(sb_dot(normal, corner)));
+        least = sb_min(least, side);
+        most = sb_max(most, side);
+    }
+    return furthest < tolerance && least * most > 0;
+}
+
 sb_vec3 sb_hit_offset(const sb_scene *scene, const sb_sweep_hit *hit) {
     if (hit->id & SB_HIT_BODY) {
         return sb_body_hit_offset(scene, hit);
@@ -92,6 +116,16 @@ sb_vec3 sb_hit_offset(const sb_scene *scene, const sb_sweep_hit *hit) {
     const sb_triangle triangle = triangle_of(scene, hit->id);
     const sb_box touching = touching_part(&hit->collider, hit->normal);
     const sb_vec3 centre = sb_add(hit->collider.centre, touching.centre);
+    // Most hits are squarely on a face, and need no clipping.
+    const double level = LEVEL_SKINS * scene->skin / 2;
+    const sb_vec3 foremost =
+        sb_is_round(&hit->collider)
+            ? centre
+            : sb_add(centre, middle_of_lead(touching.half, hit->normal, level));
+    if (lies_around(&triangle, sb_add(scene->start, foremost), hit->normal,
+                    SB_ROUNDING_SKINS * scene->skin)) {
+        return foremost;
+    }
     sb_polygon part;
     double growth = CLIP_SKINS * scene->skin;
     do {
