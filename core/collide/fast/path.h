@@ -145,6 +145,9 @@ SB_INLINE void walk_path(const sb_search *search, const sb_bvh *walked, const sb
         } else {
             float entries[SB_BVH_WIDTH];
             unsigned bits = lanes_on_path(&tree, child, &way, limit, entries);
+            // Putting three or more children in order costs more than the visit.
+            const unsigned others = bits & (bits - 1);
+            visits += (others & (others - 1)) ? 3 : 0;
             child = bits ? nearest_child(&top, &tree, &tree.nodes[child], bits, entries)
                          : next_child(&top, stack, limit);
         }
