@@ -7,6 +7,10 @@
 
 #include "core/collide/fast/round_lanes.h"
 
+// Chords are cut from a circle that is wider by this share of the coordinates. A point of the rim
+// that lies on an edge could otherwise be rounded off both the edge and the face.
+#define RIM_DOUBT 0x1p-46
+
 /// The part of each triangle within the circle. Heights are mirrored if the cylinder rises.
 typedef struct lane_column {
     doubles top, bottom;
@@ -18,7 +22,8 @@ SB_INLINE void add_chord(lane_column *column, lane_vec start, lane_vec edge, dou
     const doubles per_run = 1 / (edge.x * edge.x + edge.z * edge.z + TINY_SQUARE);
     const doubles middle = -(start.x * edge.x + start.z * edge.z) * per_run;
     const lane_vec nearest = lane_along(start, edge, middle);
-    const doubles room = radius * radius - nearest.x * nearest.x - nearest.z * nearest.z;
+    const doubles doubt = (abs_doubles(start.x) + abs_doubles(start.z) + radius) * RIM_DOUBT;
+    const doubles room = radius * (radius + doubt) - nearest.x * nearest.x - nearest.z * nearest.z;
     const doubles half = sqrt_doubles(abs_doubles(room) * per_run);
     const double_mask cuts = (room >= 0) & (middle + half >= 0) & (middle - half <= 1);
     const doubles uphill = middle + flip_by(half, edge.y);
@@ -36,7 +41,8 @@ SB_INLINE void add_chord(lane_column *column, lane_vec start, lane_vec edge, dou
     column->bottom = choose_doubles(cuts & (bottom < column->bottom), bottom, column->bottom);
 }
 
-/// The face has the top or the bottom if its plane's, which is on the circle, lies within it.
+/// A triangle's plane is highest and lowest at two points of the circle. Takes in those that lie
+/// within the triangle.
 SB_INLINE void add_interior(lane_column *column, const lane_vec corners[3], const lane_vec edges[3],
                             lane_vec normal, doubles winding, double radius) {
     const doubles across = sqrt_doubles(normal.x * normal.x + normal.z * normal.z);

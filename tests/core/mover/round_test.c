@@ -116,6 +116,20 @@ Test(round, tells_the_tread_that_it_stands_on_at_an_edge) {
     cr_assert_str_eq(sb_world_surface(scene_world(), ground->triangle).object, "tread");
 }
 
+Test(round, lands_a_cylinder_whose_rim_just_reaches_the_top_edge_of_a_ramp) {
+    add_triangle(sb_vec(-28, 5, 21), sb_vec(28, 5, -21), sb_vec(21, 0, 28));
+    const double rim = HALF_WIDTH + SB_MARGIN_SKINS * SB_SKIN_METRES;
+    for (int along = -20; along <= 20; along++) {
+        for (int rounding = -20; rounding <= 20; rounding++) {
+            const double in = rim + rounding * 0x1p-51;
+            const sb_vec3 start = {0.6 * in + 0.8 * along, 7, 0.8 * in - 0.6 * along};
+            sb_move who = round_at(SB_SHAPE_CYLINDER, start);
+            move_by(&who, 0, -6, 0);
+            assert_near(who.position.y, 5, CLOSE);
+        }
+    }
+}
+
 Test(round, is_pushed_out_by_the_shortest_way) {
     add_floor(0);
     add_block(sb_vec(1, 1.55, -9), sb_vec(9, 3, 9));
