@@ -19,8 +19,14 @@
 // A wall that curves may lead a stride astray by this much.
 #define HEADING_ERROR_METRES (1.0 / 256)
 
-// What made a stride too long, such as a curved wall, is likely to go on for so many shorter ones.
+// What made a stride too long, such as a curved wall, likely goes on. So many strides keep
+// the shorter length before a longer one is tried.
 #define STRIDES_BEFORE_HASTE 3
+
+// When so many of the shortest strides each move the body by less than this many skins, it is held
+// fast, and the rest of the walk would only repeat them.
+#define MAX_STALLS 2
+#define STALL_SKINS (1.0 / 256)
 
 // A stride is short, but over a fine rough mesh it can meet a new face every few millimetres.
 #define MAX_HITS 256
@@ -354,6 +360,7 @@ sb_vec3 sb_walk(sb_mover *mover, sb_vec3 delta) {
         sb_min(pace, SHORTEST_STRIDE_METRES * mover->metre) * (1 + SB_STANDSTILL);
     double left = 1;
     int waits = 0;
+    int stalls = 0;
     while (left > 0 && !sb_out_of_work(mover)) {
         double share = left * length > pace ? pace / length : left;
         sb_vec3 wish = sb_scale(sb_flat(delta), share);
@@ -370,8 +377,10 @@ sb_vec3 sb_walk(sb_mover *mover, sb_vec3 delta) {
         }
         // A body that a wall holds back takes ever more of the walk in one stride.
         pace *= waits-- > 0 || outruns(mover, &stride, 2) ? 1 : 2;
+        const bool moves = sb_size(sb_sub(stride.at, mover->at)) > sb_skins(mover, STALL_SKINS);
+        stalls = moves || !stride.grounded ? 0 : stalls + (share * length <= shortest);
         take_stride(mover, &stride, share * sb_size(delta));
-        left = sb_max(left - stride.share * share, 0);
+        left = stalls < MAX_STALLS ? sb_max(left - stride.share * share, 0) : 0;
         if (!mover->grounded || (left > 0 && takes_off(mover, delta))) {
             mover->grounded = false;
             SB_TRACE(&mover->scene, .kind = SB_EVENT_TAKE_OFF,

@@ -49,6 +49,24 @@ Test(promises, hold_for_a_cylinder_that_is_wedged_for_many_strides) {
     expect_kept_by_row(601, 16, SB_SHAPE_CYLINDER);
 }
 
+Test(promises, a_long_walk_that_is_held_fast_is_not_cut_short) {
+    sb_test_scene scene;
+    sb_scenery(&scene, 142);
+    sb_world *world = sb_test_scene_world(&scene, NULL);
+    sb_scratch *scratch = sb_scratch_create();
+    sb_move row = sb_scenery_walker(&scene, 142, 6, SB_SHAPE_CAPSULE);
+    const sb_vec3 deltas[] = {{0, -9, 0}, sb_scale(sb_normalise(sb_flat(row.delta)), 30)};
+    sb_move_result result;
+    for (int i = 0; i < 2; i++) {
+        row.delta = deltas[i];
+        cr_assert_eq(sb_world_move(world, &row, scratch, &result), SB_OK);
+        row.position = result.position;
+    }
+    cr_expect_eq(result.flags & (SB_TOUCHED_WALL | SB_CUT_SHORT), SB_TOUCHED_WALL);
+    sb_scratch_destroy(scratch);
+    sb_world_destroy(world);
+}
+
 Test(promises, hold_on_tubes) {
     assert_kept("tubes", 60, SB_SHAPE_BOX);
     assert_kept("tubes", 15, SB_SHAPE_CAPSULE);
