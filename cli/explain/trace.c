@@ -42,7 +42,7 @@ static void trim(sb_move_trace *trace, size_t slack) {
 
 sb_met sb_met_by(const sb_world *world, sb_hit_id id) {
     const sb_scene scene = {.search.world = world};
-    return (sb_met){sb_hit_triangle(&scene, id), sb_hit_other(&scene, id)};
+    return (sb_met){sb_hit_triangle(&scene, id), sb_hit_other(id)};
 }
 
 bool sb_is_same_object(const sb_world *world, sb_met a, sb_met b) {

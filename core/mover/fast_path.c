@@ -120,7 +120,7 @@ static void report_points(const sb_mover *mover, const sb_prepass *prepass,
 }
 
 /// The prepass has not seen the bodies, so only a plain run can be settled among them. A row in a
-/// heap is out of work from its start, and has none to sweep against.
+/// heap is out of work from its start, and its scene has dropped the bodies.
 static bool is_clear_of_bodies(const sb_mover *mover, const sb_prepass *prepass) {
     return !mover->has_company ||
            (prepass->result == SB_PREPASS_FREE_RUN && prepass->wall_count == 0 &&

@@ -49,13 +49,13 @@ static sb_ref underfoot(const sb_mover *mover, const sb_footing *footing) {
     const sb_sweep_hit *ground = &footing->supports[footing->count - 1];
     const sb_collider axis = {mover->at, {scene->skin, mover->body.half.y, scene->skin}};
     if (sb_scene_still_faces(scene, ground, axis, 1)) {
-        return sb_hit_other(scene, ground->id);
+        return sb_hit_other(ground->id);
     }
     const sb_vec3 start = sb_add(scene->start, sb_along(feet_of(mover), SB_UP, scene->skin));
     sb_kernel_hit below;
     const bool hits = sb_scene_raycast(
         scene, start, sb_scale(SB_DOWN, sb_skins(mover, SB_NEAR_SKINS + 1)), &below);
-    return sb_hit_other(scene, hits ? below.id : ground->id);
+    return sb_hit_other(hits ? below.id : ground->id);
 }
 
 /// Finds what carries the body at this time, and follows it down by up to `depth`.

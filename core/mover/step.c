@@ -153,7 +153,10 @@ static bool is_plainly_tall(const sb_mover *mover, sb_vec3 centre, const sb_swee
     const double height = 2 * mover->body.half.y;
     const double side =
         sb_max(height - sb_bulge(mover) - limit - sb_skins(mover, SB_NEAR_SKINS), 0);
-    if (hit->normal.y < -OVERHANG_SINE || limit >= height) {
+    if (limit >= height) {
+        return false;
+    }
+    if (hit->normal.y < -OVERHANG_SINE) {
         return side > 0;
     }
     centre = sb_vec(hit->collider.centre.x, centre.y, hit->collider.centre.z);

@@ -70,7 +70,7 @@ __attribute__((noinline)) static sb_outcome cast_in_scene(const sb_world *world,
         result->position = sb_along(ray->position, open_side(&scene, &first), scene.skin);
     }
     result->triangle = sb_hit_triangle(&scene, first.id);
-    result->other = sb_hit_other(&scene, first.id);
+    result->other = sb_hit_other(first.id);
     return sb_scene_end(&scene);
 }
 

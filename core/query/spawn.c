@@ -33,8 +33,7 @@ static bool set_down(const spawner *it, sb_vec3 point, sb_vec3 normal, double sp
     sb_vec3 motion = {0, -(lift - it->body.half.y) - spare - it->scene.skin, 0};
     *hit = sb_scene_sweep(&it->scene, body, motion);
     *centre = sb_along(body.centre, motion, hit->fraction);
-    return hit->normal.y >= it->floor_cosine &&
-           sb_hit_other(&it->scene, hit->id).kind != SB_REF_BODY;
+    return hit->normal.y >= it->floor_cosine && sb_hit_other(hit->id).kind != SB_REF_BODY;
 }
 
 static bool try_place(spawner *it, sb_sweep_hit *hit, sb_vec3 *centre) {

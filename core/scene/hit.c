@@ -24,8 +24,7 @@ static sb_ref pose_of(sb_hit_id id) {
     return sb_hit_pose(id) == SB_NO_POSE ? (sb_ref){0} : (sb_ref){SB_REF_POSE, sb_hit_pose(id)};
 }
 
-sb_ref sb_hit_other(const sb_scene *scene, sb_hit_id id) {
-    (void)scene;
+sb_ref sb_hit_other(sb_hit_id id) {
     return id & SB_HIT_BODY ? sb_body_ref(id) : pose_of(id);
 }
 
@@ -148,7 +147,7 @@ void sb_hit_describe(const sb_scene *scene, const sb_sweep_hit *hit, sb_hit *res
     result->normal = sb_report_vector(world, hit->normal);
     result->point = sb_hit_point(scene, hit);
     result->triangle = sb_hit_triangle(scene, hit->id);
-    result->other = sb_hit_other(scene, hit->id);
+    result->other = sb_hit_other(hit->id);
 }
 
 /// How far what was hit reaches along the hit's normal, from the local origin.
@@ -172,7 +171,7 @@ void sb_hit_describe_contact(const sb_scene *scene, const sb_sweep_hit *hit, boo
         contact->surface_normal =
             sb_report_vector(world, sb_facing(sb_hit_front(scene, hit->id, hit->normal), towards));
     }
-    contact->other = sb_hit_other(scene, hit->id);
+    contact->other = sb_hit_other(hit->id);
     contact->triangle = sb_hit_triangle(scene, hit->id);
 }
 

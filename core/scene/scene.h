@@ -193,7 +193,7 @@ sb_vec3 sb_hit_offset(const sb_scene *scene, const sb_sweep_hit *hit);
 uint32_t sb_hit_triangle(const sb_scene *scene, sb_hit_id id);
 
 /// The body, the row or the pose that was hit, if any.
-sb_ref sb_hit_other(const sb_scene *scene, sb_hit_id id);
+sb_ref sb_hit_other(sb_hit_id id);
 
 /// The normal of the surface that was hit, of any length, on the side that its winding calls front.
 /// On a body, it is where a plane with this `normal` touches.

@@ -173,7 +173,7 @@ SB_INLINE void set_flank(lane_patch *flank, const near_planes *near, const sb_pr
 }
 
 /// Keeps the first upright wall that the run presses on, and that is too high to step onto and too
-/// wide to slip round at both ends of it. A wall is seen along the ground and up, from the front.
+/// wide to slip round at both ends of it. Its patch's two axes run along the wall and up it.
 SB_INLINE void test_walls(lane_faces *best, const near_planes *list, unsigned place,
                           const sb_prepass *prepass, double low, double high) {
     const near_planes *near = &list[place];
@@ -213,14 +213,14 @@ typedef struct chosen_face {
     double side, gap;
 } chosen_face;
 
-/// There is at least one.
+/// At least one lane must have a face.
 static inline chosen_face choose_face(const lane_faces *faces, const near_planes *list) {
     const unsigned lane = earliest_lane(&faces->hits);
     const near_planes *near = &list[((double_mask)faces->places)[lane]];
     return (chosen_face){near->with, lane, near->side[lane], near->gap[lane]};
 }
 
-/// Its gap is along its normal.
+/// The gap that this gives is along the normal, for a floor too.
 static inline sb_face describe_face(const chosen_face *chosen) {
     const packet *with = chosen->with;
     const unsigned lane = chosen->lane;

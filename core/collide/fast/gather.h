@@ -6,7 +6,7 @@
 #include "core/collide/fast/parts.h"
 
 _Static_assert(sizeof(packet) * SB_NEARBY_CAPACITY / DOUBLE_LANES == sizeof(sb_packet_buffer),
-               "a room must hold its packets");
+               "a buffer must hold its packets");
 
 // A region whose parts and poses take more work than this to list is not gathered.
 enum { MOST_PART_WORK = 4 * (MOST_VISITS + SB_NEARBY_CAPACITY) };

@@ -34,7 +34,7 @@ SB_INLINE double least_lane(doubles values) {
     return least_in_all(values)[0];
 }
 
-/// The lane of the earliest hit, of which there is one.
+/// The lane of the earliest hit, of which there must be at least one.
 SB_INLINE unsigned earliest_lane(const lane_hits *best) {
     const doubles tags = choose_doubles(best->fractions == least_in_all(best->fractions),
                                         best->tags, all_doubles(NO_TAG));

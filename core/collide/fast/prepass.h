@@ -7,9 +7,9 @@
 #include "core/collide/fast/sweep.h"
 
 // A triangle that stands this many skins out of a face's plane is level with it but for rounding.
-#define LEVEL_SKINS (1.0 / 64)
+#define IN_PLANE_SKINS (1.0 / 64)
 
-// The body reaches down this many times the gap to its floor, so that it meets one that is as near.
+// A run is tested this many times as far down as its floor, so that an equally near one is met.
 #define OVERREACH (1 + 1.0 / 256)
 
 // A wall is looked for this many skins below the top of the body's upright side.
@@ -24,7 +24,7 @@ SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const ne
     const sb_collider *body = &prepass->collider;
     const double stem = body->half.y - sb_collider_bulge(body);
     // The part of the body's upright side that is above any step. The floor is not known yet, so
-    // this allows for the steepest. If there is no such part, a wall must span the difference.
+    // this allows for the steepest. Where `high` is below `low`, a wall must cover all between.
     const double climb = sb_sum(sb_abs(prepass->run)) / sb_max(prepass->floor_cosine, 0x1p-10);
     const double low = body->centre.y - stem + prepass->step_height + climb;
     const double high = body->centre.y + stem - TOP_SKINS * world->info.skin - climb;
@@ -48,7 +48,7 @@ SB_INLINE bool follow_walls(const sb_world *world, sb_prepass *prepass, const ne
     const sb_face second = prepass->walls[1];
     const bool is_cornered = sb_dot(prepass->run, first.normal) < 0;
     prepass->run = sb_splat(0);
-    // The nearer may have been passed over, for ending within the run that it would have left.
+    // The first search skips a wall that ends within the run, so the second may be the nearer.
     if (second.gap * sb_dot(first.normal, prepass->motion) >
         first.gap * sb_dot(second.normal, prepass->motion)) {
         prepass->walls[0] = second;
@@ -62,7 +62,8 @@ SB_INLINE void forget_walls(sb_prepass *prepass) {
     prepass->run = sb_flat(prepass->motion);
 }
 
-/// Sets the walls and the horizontal run. Returns false if there is no floor.
+/// Sets the walls, the horizontal run, and as `result` whether that run ends over the floor.
+/// Returns false if there is no floor.
 SB_INLINE bool find_faces(const sb_world *world, sb_prepass *prepass, chosen_face *floor) {
     near_planes list[MOST_PACKETS];
     unsigned count = 0;
@@ -101,7 +102,7 @@ SB_INLINE double_mask stand_out(const sb_world *world, const packet *with, const
     const doubles(*corners)[3] = with->triangles.corners;
     return greatest_of(dot_with(corners[0], normal), dot_with(corners[1], normal),
                        dot_with(corners[2], normal)) >=
-           plane->level + sb_min(LEVEL_SKINS * world->info.skin, gap / 2);
+           plane->level + sb_min(IN_PLANE_SKINS * world->info.skin, gap / 2);
 }
 
 /// Lists the triangles that the body may meet or rest on along its run, besides those in the planes
@@ -164,7 +165,7 @@ static bool is_free(const sb_world *world, sb_prepass *prepass) {
 SB_INLINE bool is_in_open_air(const sb_world *world, const sb_prepass *prepass) {
     sweep_bounds loose = sweep_bounds_of(world, &prepass->collider, prepass->motion);
     deepen(&loose, prepass->depth);
-    culled_packet met[SB_NEARBY_CAPACITY / DOUBLE_LANES];
+    culled_packet met[MOST_PACKETS];
     return holds_sweep(&prepass->nearby, &loose) &&
            cull_packets(prepass->nearby.triangles, prepass->nearby.count, &loose, met) == 0;
 }
