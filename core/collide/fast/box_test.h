@@ -54,7 +54,7 @@ SB_INLINE double_mask remains(const span *shared) {
 
 SB_INLINE void narrow_by_box_faces(span *shared, const packet *with, const moving_box *box,
                                    bool vertical) {
-#pragma GCC unroll 3
+    SB_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         doubles low = with->bounds[0][axis] - (box->centre[axis] + box->half[axis]);
         doubles high = with->bounds[1][axis] - (box->centre[axis] - box->half[axis]);
@@ -96,7 +96,7 @@ SB_INLINE void narrow_by_edges(span *shared, const packet *with, const moving_bo
         max_doubles(with->normal_error - abs_doubles(with->normal[x]), all_doubles(0));
     const doubles centre_z = flip_by(box->centre[z], with->normal[x]);
     const doubles motion_z = flip_by(box->motion[z], with->normal[x]);
-#pragma GCC unroll 3
+    SB_UNROLL
     for (int i = 0; i < 3; i++) {
         const doubles edge_y = ys[(i + 1) % 3] - ys[i];
         const doubles edge_z = zs[(i + 1) % 3] - zs[i];
@@ -130,7 +130,7 @@ SB_INLINE void test_box(lane_hits *best, const culled_packet *sifted, const movi
     if (!double_bits(remains(&shared))) {
         return;
     }
-#pragma GCC unroll 3
+    SB_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         narrow_by_edges(&shared, with, box, axis, vertical);
     }

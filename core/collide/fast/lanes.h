@@ -27,6 +27,13 @@ typedef float_mask words;
 typedef float four_floats __attribute__((vector_size(16)));
 typedef int32_t four_words __attribute__((vector_size(16)));
 
+/// Unrolls a loop that gcc would not, except where size matters more, as in WebAssembly.
+#ifdef __OPTIMIZE_SIZE__
+#define SB_UNROLL
+#else
+#define SB_UNROLL _Pragma("GCC unroll 4")
+#endif
+
 /// For the small functions that must melt into their callers for the lanes to stay in registers.
 #ifndef SB_INLINE
 #define SB_INLINE static inline __attribute__((always_inline))

@@ -56,7 +56,7 @@ typedef struct lane_coordinates {
 SB_INLINE void set_coordinates(lane_coordinates *to, size_t lane, const sb_bvh *tree, sb_slot slot,
                                size_t axis) {
     const sb_leaf *leaf = &tree->leaves[slot / SB_BVH_WIDTH];
-#pragma GCC unroll 3
+    SB_UNROLL
     for (int corner = 0; corner < 3; corner++) {
         to->corners[corner][lane] = leaf->corners[corner][axis][slot % SB_BVH_WIDTH];
     }
@@ -79,12 +79,12 @@ SB_INLINE lane_meeting meeting_of(const sb_bvh *tree, const rough_rays *rough,
                                   const sb_ray_prepass *prepasses, const ray_candidates *found,
                                   size_t first) {
     lane_meeting meeting;
-#pragma GCC unroll 3
+    SB_UNROLL
     for (int i = 0; i < 3; i++) {
         double start[DOUBLE_LANES];
         double motion[DOUBLE_LANES];
         lane_coordinates at;
-#pragma GCC unroll 4
+        SB_UNROLL
         for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
             const size_t ray = found->rays[first + lane];
             const size_t axis = rough->rows[i][ray] / ROW_BYTES;
@@ -149,11 +149,11 @@ SB_INLINE void set_normals(const sb_bvh *tree, sb_ray_prepass *const hits[DOUBLE
     doubles motion[3];
     doubles first[3];
     doubles second[3];
-#pragma GCC unroll 3
+    SB_UNROLL
     for (size_t axis = 0; axis < 3; axis++) {
         double rates[DOUBLE_LANES];
         lane_coordinates at;
-#pragma GCC unroll 4
+        SB_UNROLL
         for (size_t lane = 0; lane < DOUBLE_LANES; lane++) {
             rates[lane] = sb_component(hits[lane]->motion, (int)axis);
             set_coordinates(&at, lane, tree, (sb_slot)hits[lane]->hit.id, axis);
