@@ -48,7 +48,9 @@ PROGRAM_TEST(colliding, a_crowd_has_the_same_bits_on_any_number_of_threads) {
 PROGRAM_TEST(colliding, rows_on_one_spot_end_and_let_a_later_call_pass) {
     program server = SERVE("yard.obj", "--threads", "2");
     caller client = caller_open(&server.address);
-    queue_repeated(&client, 1, 100000, ONE_SPOT ", 'outputs': ['flags']");
+    // ThreadSanitizer is thirty times slower, and is there for the races alone.
+    const size_t rows = getenv("TSAN_OPTIONS") ? 10000 : 100000;
+    queue_repeated(&client, 1, rows, ONE_SPOT ", 'outputs': ['flags']");
     queue_info(&client, 2);
     caller_send(&client);
     cr_expect_eq(receive_result(&client), 2);
