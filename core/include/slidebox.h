@@ -14,7 +14,7 @@ extern "C" {
 #endif
 
 /// Changes whenever the same row in the same world can give other bits.
-#define SB_MOVEMENT_VERSION 6
+#define SB_MOVEMENT_VERSION 7
 
 /// That of the library which is running, for a program that loads it.
 int sb_movement_version(void);

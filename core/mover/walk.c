@@ -176,8 +176,10 @@ static bool stays_on_face(const sb_mover *mover, stride_result *stride) {
         return false;
     }
     sb_footing_on_floor(&stride->footing, floor);
+    // The hit goes straight below the body, which is where the face is now known to be.
+    const double gap = sb_dot(floor->normal, sb_sub(stride->at, floor->collider.centre));
     stride->footing.supports[0].collider.centre =
-        sb_add(floor->collider.centre, sb_sub(stride->at, mover->at));
+        sb_along(stride->at, SB_DOWN, gap / floor->normal.y);
     return true;
 }
 

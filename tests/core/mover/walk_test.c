@@ -16,6 +16,17 @@ static double hills(double x, double z) {
     return 0.8 * sin(0.7 * x) * cos(0.5 * z);
 }
 
+Test(walk, keeps_its_contact_on_an_edge_that_it_has_landed_on_at_a_graze) {
+    add_triangle(sb_vec(1.0935, 0.5821, 0.8109), sb_vec(0.9695, 0.7835, -0.3192),
+                 sb_vec(-0.194, -0.4594, -0.2147));
+    int landings = 0;
+    for (int i = 0; i < 200; i++) {
+        sb_move who = character_at(0.055, 0.0757 + i % 10 * 1e-4, -0.07 + i * 1e-4);
+        landings += move_by(&who, 0.0766, 0.0806, 0.033).flags & SB_GROUNDED;
+    }
+    cr_assert_gt(landings, 10, "move_by has audited too few");
+}
+
 Test(walk, rests_a_skin_above_the_floor_and_keeps_its_bits_when_idle) {
     ADD_PROFILE({-9, -9}, {9, 9});
     turn_scene(33);
